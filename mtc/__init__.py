@@ -1,0 +1,1 @@
+"""Routes an office's mail to JRWA classes and ongoing cases."""

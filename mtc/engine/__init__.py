@@ -1,0 +1,1 @@
+"""Suggests a class and a case. Knows no database, web or settings."""

@@ -1,0 +1,1 @@
+"""Replays a history through the engine and measures the suggestions."""

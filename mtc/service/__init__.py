@@ -1,0 +1,1 @@
+"""The daemon: wires intake, engine and records, and retrains at night."""

@@ -1,0 +1,1 @@
+"""The database, the originals and their backup."""

@@ -1,0 +1,51 @@
+"""Sessions on SQLite or PostgreSQL. Writers take turns on both, so events are numbered in commit order."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import create_engine, event, make_url, text
+from sqlalchemy.orm import Session
+
+_WRITE_LOCK_KEY = 0x6D7463
+_BUSY_SECONDS = 60
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        address = make_url(url)
+        self.is_sqlite = address.get_backend_name() == "sqlite"
+        # Threads queue here: SQLite's own waiting is a slow back-off.
+        self._turn = threading.Lock()
+        self.engine = create_engine(address, pool_pre_ping=not self.is_sqlite, max_overflow=50, hide_parameters=True)
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _configure_sqlite)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """One consistent view of the records; it blocks nobody."""
+        with Session(self.engine) as session:
+            if self.is_sqlite:
+                session.execute(text("BEGIN"))
+            else:
+                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction, committed when the block ends well. Keep it short: other writers wait."""
+        begin = "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK_KEY})"
+        with self._turn, Session(self.engine, expire_on_commit=False) as session:
+            session.execute(text(begin))
+            yield session
+            session.commit()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # transactions begin explicitly, above
+    for pragma in (f"busy_timeout={_BUSY_SECONDS * 1000}", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,1 @@
+"""Words, signs, references and dates in plain text: pure functions."""

@@ -1,0 +1,23 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+
+def require(program):
+    """The path of a system program. Without it the test skips, or fails in CI."""
+    if path := shutil.which(program):
+        return path
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+    return None
+
+
+def mtc(*arguments, home=None, check=True, **environment):
+    """Run the command as a user would."""
+    variables = {**os.environ, **environment, **({"MTC_HOME": str(home)} if home else {})}
+    command = [sys.executable, "-m", "mtc", *map(str, arguments)]
+    done = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=300)
+    assert not check or done.returncode == 0, done.stderr
+    return done
