@@ -1,29 +1,77 @@
 import os
+import shutil
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from mtc.settings import Settings
-from mtc.store.office import create_office
+from mtc.settings import SETTINGS_FILE, load_settings
+from mtc.store.office import create_office, open_office
 
 hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 hypothesis_settings.load_profile("quick")
 
 
-@pytest.fixture(autouse=True)
-def _no_outside_settings(monkeypatch):
+def pytest_configure():
     for name in [name for name in os.environ if name.startswith("MTC_")]:
-        monkeypatch.delenv(name)
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.postgres import running_server
+
+    with running_server() as server:
+        yield server
 
 
 @pytest.fixture
-def office(tmp_path):
-    office = create_office(Settings(home=tmp_path / "home"))
+def postgres_url(postgres):
+    """The address of a PostgreSQL database with no tables."""
+    with postgres.database() as name:
+        yield postgres.url(name)
+
+
+@pytest.fixture(scope="session")
+def _blank_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("blank")
+    create_office(load_settings({"MTC_HOME": str(home)})).database.close()
+    return home
+
+
+@pytest.fixture(scope="session")
+def _blank_database(postgres, tmp_path_factory):
+    with postgres.database() as name:
+        variables = {"MTC_HOME": str(tmp_path_factory.mktemp("blank")), "MTC_DATABASE_URL": postgres.url(name)}
+        create_office(load_settings(variables)).database.close()
+        yield name
+
+
+@contextmanager
+def _opened(home):
+    office = open_office(load_settings({"MTC_HOME": str(home)}))
     yield office
     office.database.close()
 
 
 @pytest.fixture
-def any_office(office):
-    """An office on each database."""
-    return office
+def office(_blank_home, tmp_path):
+    """A new office on SQLite."""
+    with _opened(shutil.copytree(_blank_home, tmp_path / "home")) as office:
+        yield office
+
+
+@pytest.fixture
+def postgres_office(postgres, _blank_database, _blank_home, tmp_path):
+    """A new office on PostgreSQL. Its mtc.toml names the database, so commands run on its home find it too."""
+    home = shutil.copytree(_blank_home, tmp_path / "postgres-home", ignore=shutil.ignore_patterns("mtc.db*"))
+    with postgres.database(template=_blank_database) as name:
+        (home / SETTINGS_FILE).write_text(f'database_url = "{postgres.url(name)}"\n')
+        with _opened(home) as office:
+            yield office
+
+
+@pytest.fixture(params=["office", "postgres_office"], ids=["sqlite", "postgres"])
+def any_office(request):
+    """A new office on each database."""
+    return request.getfixturevalue(request.param)

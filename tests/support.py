@@ -6,11 +6,11 @@ import sys
 import pytest
 
 
-def require(program):
+def require(program, product=None):
     """The path of a system program. Without it the test skips, or fails in CI."""
     if path := shutil.which(program):
         return path
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{product or program} is not installed")
     return None
 
 
