@@ -1,0 +1,104 @@
+"""What the Morfeusz 2 dictionary knows about one Polish word, typed with or without its diacritics."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, combinations, islice, product
+from typing import Literal, NamedTuple
+
+PartOfSpeech = Literal["noun", "verb", "other"]
+
+_FUNCTION_TAGS = frozenset({"prep", "conj", "comp", "part", "ppron12", "ppron3", "siebie"})
+_VERB_TAGS = frozenset({"fin", "bedzie", "praet", "impt", "imps", "inf", "pcon", "pant", "pact", "ppas", "winien"})
+_NOUN_TAGS = frozenset({"subst", "depr", "ger"})
+_OBSOLETE_LABELS = ("daw.", "przest.", "arch.")
+
+_ACCENTED = {"a": "ą", "c": "ć", "e": "ę", "l": "ł", "n": "ń", "o": "ó", "s": "ś", "z": "żź"}
+# Where Polish spelling allows a diacritic. An ending's ą or ę is left to `_spellings` like any other.
+_MAY_BE_ACCENTED = re.compile(
+    r"(?<=.)[ae](?![aeiouyjmnrh])|[cn](?![aeiouyhzj])|s(?![aeiouyzjkt])|l(?![ij])|o(?![aeiouyn]|$)|(?<![cs])z"
+)
+_MOST_ACCENTS = 4
+_MOST_SPELLINGS = 96
+
+
+class Entry(NamedTuple):
+    lemma: str
+    part_of_speech: PartOfSpeech
+    is_obsolete: bool
+
+
+class _Reading(NamedTuple):
+    """Sorts likeliest first. Ties go by the alphabet, so that the forms of a word agree on one lemma."""
+
+    rarity: int
+    lemma: str
+    tag: str
+    is_obsolete: bool
+
+
+class Dictionary:
+    """Not thread-safe. Raises ImportError on a platform that Morfeusz has no wheel for."""
+
+    def __init__(self) -> None:
+        import morfeusz2
+
+        # The wrapper's own `analyse` takes four times as long as the object that it wraps.
+        self._morfeusz = morfeusz2.Morfeusz(
+            generate=False, case_handling=morfeusz2.IGNORE_CASE, praet="composite"
+        )._morfeusz_obj
+        self.name: str = self._morfeusz.getDictID()
+
+    def look_up(self, word: str) -> Entry | None:
+        """The likeliest entry for a lower-case word, without regard to its context."""
+        readings = self._readings(word)
+        if word.isascii() and (not readings or min(readings).rarity >= _PROPER_NAME):
+            readings += next(filter(None, map(self._readings, _spellings(word))), [])
+        if not readings:
+            return None
+        best = min(readings)
+        part: PartOfSpeech = "noun" if best.tag in _NOUN_TAGS else "verb" if best.tag in _VERB_TAGS else "other"
+        return Entry(best.lemma, part, all(reading.is_obsolete for reading in readings))
+
+    def _readings(self, word: str) -> list[_Reading]:
+        morfeusz = self._morfeusz
+        readings = []
+        for found in morfeusz.analyse(word):
+            if found.isIgn() or len(found.orth) != len(word):
+                continue
+            tag, *features = found.getTag(morfeusz).split(":")
+            labels = found.getLabels(morfeusz)
+            lemma = found.lemma.partition(":")[0]
+            rarity = _rarity(tag, is_name=not lemma.islower(), is_labelled=bool(labels))
+            # Morfeusz gives "niezabudowany" the lemma of its opposite.
+            prefix = "nie" if "neg" in features else ""
+            is_obsolete = any(mark in label for label in labels for mark in _OBSOLETE_LABELS)
+            readings.append(_Reading(rarity, prefix + lemma.lower(), tag, is_obsolete))
+        return readings
+
+
+_PROPER_NAME = 5
+
+
+def _rarity(tag: str, *, is_name: bool, is_labelled: bool) -> int:
+    """Official prose means the common noun far more often than the verb, name or archaism spelled like it."""
+    if tag in ("brev", "impt", "depr", "interj"):
+        return _PROPER_NAME + 1
+    if is_name:
+        return _PROPER_NAME
+    if is_labelled:
+        return 4
+    if tag in _FUNCTION_TAGS:
+        return 0
+    return {"subst": 1, "adj": 2}.get(tag, 3)
+
+
+def _spellings(word: str) -> Iterator[str]:
+    """The ways to put diacritics back, fewest first."""
+    places = [found.start() for found in _MAY_BE_ACCENTED.finditer(word)]
+    choices = chain.from_iterable(combinations(places, count) for count in range(1, _MOST_ACCENTS + 1))
+    for chosen in islice(choices, _MOST_SPELLINGS):
+        letters = list(word)
+        for accented in product(*(_ACCENTED[word[place]] for place in chosen)):
+            for place, letter in zip(chosen, accented, strict=True):
+                letters[place] = letter
+            yield "".join(letters)
