@@ -12,7 +12,7 @@ from itertools import chain
 import Stemmer
 
 from mtc.errors import InputError
-from mtc.text.folding import fold
+from mtc.text.folding import clean, fold
 from mtc.text.morphology import Dictionary, Entry
 from mtc.text.stop_words import STOP_WORDS
 
@@ -24,7 +24,6 @@ _RUN = re.compile(r"[^\W_]+")
 # Runs joined as in 12/3, GN.6840.1.2027 or 45,20; a comma in a list of numbers joins nothing.
 _COMPOUND = re.compile(r"[^\W_]+(?:[/.-][^\W_]+|(?<=\d),\d\d?(?![\d/]))*")
 _DIGIT = re.compile(r"\d")
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff"))
 
 _LONGEST_WORD = 40
 _SHORTEST_INFLECTED = 3
@@ -75,7 +74,7 @@ class Analyzer:
         forms = word_forms(chunk)
         if forms == [chunk]:
             return (self._lemma(chunk),)
-        return tuple(self._chunks[form][0] if _is_word(form) else fold(form) for form in forms)
+        return tuple(chain.from_iterable(map(self._chunks.__getitem__, forms)))
 
     def _lemma(self, form: str) -> str:
         if len(form) < _SHORTEST_INFLECTED or not _is_word(form):
@@ -97,7 +96,7 @@ def word_forms(text: str) -> list[str]:
     """The tokens of a text as they are written, in lower case."""
     if not text.isascii():
         # Compatibility forms include the ligatures that PDF files are full of.
-        text = unicodedata.normalize("NFKC", text.translate(_INVISIBLE))
+        text = unicodedata.normalize("NFKC", clean(text))
     forms = []
     for token in _COMPOUND.findall(text.lower()):
         forms += [token] if token.isalpha() or _DIGIT.search(token) else _RUN.findall(token)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, combinations, islice, product
+from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 PartOfSpeech = Literal["noun", "verb", "other"]
@@ -10,15 +11,16 @@ PartOfSpeech = Literal["noun", "verb", "other"]
 _FUNCTION_TAGS = frozenset({"prep", "conj", "comp", "part", "ppron12", "ppron3", "siebie"})
 _VERB_TAGS = frozenset({"fin", "bedzie", "praet", "impt", "imps", "inf", "pcon", "pant", "pact", "ppas", "winien"})
 _NOUN_TAGS = frozenset({"subst", "depr", "ger"})
+_COMMON_NOUN = 1
 _OBSOLETE_LABELS = ("daw.", "przest.", "arch.")
 
 _ACCENTED = {"a": "ą", "c": "ć", "e": "ę", "l": "ł", "n": "ń", "o": "ó", "s": "ś", "z": "żź"}
-# Where Polish spelling allows a diacritic. An ending's ą or ę is left to `_spellings` like any other.
+# Where Polish spelling allows a diacritic.
 _MAY_BE_ACCENTED = re.compile(
     r"(?<=.)[ae](?![aeiouyjmnrh])|[cn](?![aeiouyhzj])|s(?![aeiouyzjkt])|l(?![ij])|o(?![aeiouyn]|$)|(?<![cs])z"
 )
 _MOST_ACCENTS = 4
-_MOST_SPELLINGS = 96
+_MOST_SPELLINGS = 64
 
 
 class Entry(NamedTuple):
@@ -31,6 +33,8 @@ class _Reading(NamedTuple):
     """Sorts likeliest first. Ties go by the alphabet, so that the forms of a word agree on one lemma."""
 
     rarity: int
+    is_guess: bool
+    changed_letters: int
     lemma: str
     tag: str
     is_obsolete: bool
@@ -51,15 +55,17 @@ class Dictionary:
     def look_up(self, word: str) -> Entry | None:
         """The likeliest entry for a lower-case word, without regard to its context."""
         readings = self._readings(word)
-        if word.isascii() and (not readings or min(readings).rarity >= _PROPER_NAME):
-            readings += next(filter(None, map(self._readings, _spellings(word))), [])
+        spellings = _spellings(word) if word.isascii() else iter(())
+        # Typed without diacritics, "oplata" is a rare verb, and "opłata" is what was meant.
+        while not any(reading.rarity <= _COMMON_NOUN for reading in readings) and (spelling := next(spellings, None)):
+            readings += self._readings(spelling, is_guess=True)
         if not readings:
             return None
         best = min(readings)
         part: PartOfSpeech = "noun" if best.tag in _NOUN_TAGS else "verb" if best.tag in _VERB_TAGS else "other"
         return Entry(best.lemma, part, all(reading.is_obsolete for reading in readings))
 
-    def _readings(self, word: str) -> list[_Reading]:
+    def _readings(self, word: str, *, is_guess: bool = False) -> list[_Reading]:
         morfeusz = self._morfeusz
         readings = []
         for found in morfeusz.analyse(word):
@@ -67,29 +73,29 @@ class Dictionary:
                 continue
             tag, *features = found.getTag(morfeusz).split(":")
             labels = found.getLabels(morfeusz)
-            lemma = found.lemma.partition(":")[0]
-            rarity = _rarity(tag, is_name=not lemma.islower(), is_labelled=bool(labels))
+            lemma = word if tag == "brev" else found.lemma.partition(":")[0]
+            rarity = _rarity(word, tag, is_name=not lemma.islower(), is_labelled=bool(labels))
             # Morfeusz gives "niezabudowany" the lemma of its opposite.
             prefix = "nie" if "neg" in features else ""
             is_obsolete = any(mark in label for label in labels for mark in _OBSOLETE_LABELS)
-            readings.append(_Reading(rarity, prefix + lemma.lower(), tag, is_obsolete))
+            lemma = prefix + lemma.lower()
+            changed = len(word) - len(commonprefix([word[:-1], lemma]))
+            readings.append(_Reading(rarity, is_guess, changed, lemma, tag, is_obsolete))
         return readings
 
 
-_PROPER_NAME = 5
-
-
-def _rarity(tag: str, *, is_name: bool, is_labelled: bool) -> int:
+def _rarity(word: str, tag: str, *, is_name: bool, is_labelled: bool) -> int:
     """Official prose means the common noun far more often than the verb, name or archaism spelled like it."""
-    if tag in ("brev", "impt", "depr", "interj"):
-        return _PROPER_NAME + 1
+    # "Nowakowi" is a name in the dative sooner than a plural adjective.
+    if tag in ("impt", "depr", "interj", "adjc") or (tag == "adj" and word.endswith("owi")):
+        return 6
     if is_name:
-        return _PROPER_NAME
+        return 5
     if is_labelled:
         return 4
     if tag in _FUNCTION_TAGS:
         return 0
-    return {"subst": 1, "adj": 2}.get(tag, 3)
+    return {"subst": _COMMON_NOUN, "adj": 2, "brev": 2}.get(tag, 3)
 
 
 def _spellings(word: str) -> Iterator[str]:
