@@ -7,11 +7,9 @@ import pytest
 
 
 def require(program, product=None):
-    """The path of a system program. Without it the test skips, or fails in CI."""
-    if path := shutil.which(program):
-        return path
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{product or program} is not installed")
-    return None
+    """The path of a system program. Without it the test skips, which --no-skips makes a failure."""
+    search = os.pathsep.join([os.environ.get("PATH", os.defpath), "/usr/sbin"])
+    return shutil.which(program, path=search) or pytest.skip(f"{product or program} is not installed")
 
 
 def mtc(*arguments, home=None, check=True, **environment):
