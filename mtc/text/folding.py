@@ -1,0 +1,37 @@
+"""The two normal forms of text: clean, for keeping, and folded, for comparing."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_POLISH = tuple(zip("ąćęłńóśźż", "acelnoszz", strict=True))
+_ACCENTED = re.compile("[\u00c0-\u024f\u1e00-\u1eff]")
+_STROKED = {"đ": "d", "ø": "o", "ħ": "h", "ı": "i"}
+_LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+# Controls, soft hyphens, zero-width and direction marks, surrogates and non-characters.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def clean(text: str) -> str:
+    """Text that any database and page can hold: NFC, with \\n line ends and nothing invisible."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_END.sub("\n", text)))
+
+
+def fold(text: str) -> str:
+    """Lower case without diacritics. Each character of NFC text keeps its position."""
+    if text.isascii():
+        return text.lower()
+    # The dotted capital I is the only letter whose lower case is two characters long.
+    text = unicodedata.normalize("NFC", text).replace("İ", "i").lower()
+    # Several times faster than str.translate.
+    for accented, plain in _POLISH:
+        text = text.replace(accented, plain)
+    return text if text.isascii() else _ACCENTED.sub(lambda letter: _base_letter(letter[0]), text)
+
+
+@lru_cache(maxsize=1024)
+def _base_letter(letter: str) -> str:
+    base = unicodedata.normalize("NFD", letter)[0]
+    return _STROKED.get(base, base)
