@@ -27,4 +27,6 @@ def read_heading(text: str) -> Heading:
         text = f"{text[:_TOP]}\n\n{text[-_BOTTOM:]}"
     text = clean(text).replace("\xa0", " ")
     day, sign = own_date(text), own_sign(text)
-    return Heading(find_subject(text), find_sender(text, day, sign), day and day.date, sign and sign.value)
+    return Heading(
+        find_subject(text), find_sender(text, day, sign), day.date if day else None, sign.value if sign else None
+    )
