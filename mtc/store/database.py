@@ -9,7 +9,16 @@ from sqlalchemy import create_engine, event, make_url, text
 from sqlalchemy.orm import Session
 
 _WRITE_LOCK_KEY = 0x6D7463
-_BUSY_SECONDS = 60
+_PRAGMAS = (
+    "busy_timeout=60000",
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    # What is erased is overwritten.
+    "secure_delete=ON",
+    # The log shrinks again after a long import.
+    "journal_size_limit=67108864",
+)
 
 
 class Database:
@@ -47,5 +56,5 @@ class Database:
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # transactions begin explicitly, above
-    for pragma in (f"busy_timeout={_BUSY_SECONDS * 1000}", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")

@@ -4,10 +4,25 @@ from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Enum, ForeignKey, Index, MetaData, Text, TypeDecorator
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Connection,
+    DateTime,
+    Dialect,
+    Enum,
+    ForeignKey,
+    Index,
+    MetaData,
+    Text,
+    TypeDecorator,
+)
+from sqlalchemy.dialects.postgresql import TSVECTOR
+from sqlalchemy.event import listens_for
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from mtc.messages import Message
+from mtc.store.search_schema import create_indexes
 
 
 class Role(StrEnum):
@@ -37,6 +52,7 @@ class State(StrEnum):
     WAITING = "waiting"  # for a clerk
     UNREADABLE = "unreadable"  # for a clerk, with the problem in place of suggestions
     REPEAT = "repeat"  # the same bytes as an earlier delivery
+    AUTOMATIC = "automatic"  # filed by the program; nothing learns from it until a person confirms
     FILED = "filed"
     CLASS_ONLY = "class_only"
     REJECTED = "rejected"  # not for registration
@@ -88,6 +104,11 @@ class Base(DeclarativeBase):
     }
 
 
+@listens_for(Base.metadata, "after_create")
+def _create_search_indexes(_: MetaData, connection: Connection, **__: object) -> None:
+    create_indexes(connection)
+
+
 class JrwaClass(Base):
     __tablename__ = "classes"
 
@@ -98,6 +119,9 @@ class JrwaClass(Base):
     archival_category: Mapped[str | None]
     is_final: Mapped[bool]
     retired: Mapped[bool] = mapped_column(default=False)
+    # Made up from a history's categories, for want of a filing plan.
+    from_history: Mapped[bool] = mapped_column(default=False)
+    search_terms: Mapped[str] = mapped_column(default="")
     deadline_days: Mapped[int | None]
 
 
@@ -138,35 +162,44 @@ class Credential(Base):
     user: Mapped[User] = relationship()
 
 
-class Counter(Base):
-    """The last number issued in a series, such as one year's RPW or one unit's signs in a class and year."""
-
-    __tablename__ = "counters"
-
-    series: Mapped[str] = mapped_column(primary_key=True)
-    last: Mapped[int]
-
-
 class Case(Base):
+    """Rows are never deleted, so a sign is never issued twice."""
+
     __tablename__ = "cases"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    sign: Mapped[str] = mapped_column(unique=True)
+    sign: Mapped[str]
+    sign_key: Mapped[str] = mapped_column(unique=True)
+    # The unit whose list of cases holds it, and the one that handles it now.
+    sign_unit: Mapped[str] = mapped_column(ForeignKey("units.symbol"))
     unit: Mapped[str] = mapped_column(ForeignKey("units.symbol"))
     class_symbol: Mapped[str] = mapped_column(ForeignKey("classes.symbol"))
     year: Mapped[int]
+    # The unit, class and year that the sign spells, and its number among them; an opaque name has neither.
+    series: Mapped[str | None]
     number: Mapped[int | None]
     title: Mapped[str]
     opened_on: Mapped[date]
     last_activity_on: Mapped[date]
     closed_on: Mapped[date | None]
-    # The row of a case that was opened by mistake stays, so that its sign is never issued again.
+    # Opened by mistake and left empty. Such a case is closed too.
     voided: Mapped[bool] = mapped_column(default=False)
     successor_id: Mapped[int | None] = mapped_column(ForeignKey("cases.id"), index=True)
     assignee_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
-    deadline: Mapped[date | None] = mapped_column(index=True)
+    deadline: Mapped[date | None]
+    instructions: Mapped[str] = mapped_column(default="")
 
-    __table_args__ = (Index(None, "class_symbol", "year", "unit", "number"),)
+    __table_args__ = (
+        Index(None, "series", "number"),
+        Index(None, "year", "class_symbol", "sign_unit", "number", "id"),
+        Index(None, "class_symbol", "voided", "unit", "closed_on"),
+        Index(None, "last_activity_on", "id", "unit", "class_symbol", "closed_on", "voided"),
+        Index(None, "deadline", "id"),
+    )
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_on is None
 
 
 class Document(Base):
@@ -201,23 +234,34 @@ class Document(Base):
     sender_sign: Mapped[str | None]
     letter_date: Mapped[date | None]
     summary: Mapped[str | None]
+    attachments: Mapped[int] = mapped_column(default=0)
 
-    suggestions: Mapped[list[dict[str, Any]] | None] = mapped_column(deferred=True)
     # The first suggestion's probability, once the model is calibrated.
     confidence: Mapped[float | None]
+    # Whose mail it is while it is in no case.
     unit: Mapped[str | None] = mapped_column(ForeignKey("units.symbol"))
 
     class_symbol: Mapped[str | None] = mapped_column(ForeignKey("classes.symbol"))
-    decided_at: Mapped[datetime | None]
-    # Filed by the program and not yet confirmed by a person: nothing learns from it.
-    automatic: Mapped[bool] = mapped_column(default=False)
+    # When a person chose a place with suggestions at hand: that week's Monday, and whether they took the first.
+    reviewed_week: Mapped[date | None]
+    took_first: Mapped[bool | None]
 
     content: Mapped["Content | None"] = relationship(cascade="all, delete-orphan")
 
     __table_args__ = (
-        Index(None, "state", "received_at", "id"),
+        Index(None, "state", "received_at", "id", "unit", "confidence"),
+        Index(None, "state", "class_symbol", "unit"),
         Index(None, "rpw_year", "rpw_number", unique=True),
+        Index(None, "reviewed_week", "class_symbol", "took_first"),
     )
+
+    @property
+    def rpw(self) -> str | None:
+        return f"RPW/{self.rpw_number}/{self.rpw_year}" if self.rpw_number else None
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name
 
 
 class Content(Base):
@@ -232,14 +276,43 @@ class Content(Base):
     parts: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
 
 
+class Advice(Base):
+    """A document's stored suggestions, and the last event that the engine knew when it made them."""
+
+    __tablename__ = "advice"
+
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id"), primary_key=True)
+    after_event: Mapped[int]
+    suggestions: Mapped[list[dict[str, Any]]]
+
+
+class SearchTerms(Base):
+    """What a record is found by. The database's full-text index follows these rows: see `search_schema.py`."""
+
+    __abstract__ = True
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    terms: Mapped[str] = mapped_column(Text().with_variant(TSVECTOR(), "postgresql"))
+
+
+class DocumentTerms(SearchTerms):
+    __tablename__ = "document_terms"
+
+
+class CaseTerms(SearchTerms):
+    __tablename__ = "case_terms"
+
+
 class Filing(Base):
     __tablename__ = "filings"
 
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), primary_key=True)
-    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id"), primary_key=True, index=True)
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id"), primary_key=True)
 
     case: Mapped[Case] = relationship()
     document: Mapped[Document] = relationship()
+
+    __table_args__ = (Index(None, "document_id", "case_id"),)
 
 
 class Event(Base):
@@ -250,10 +323,14 @@ class Event(Base):
     number: Mapped[int] = mapped_column(primary_key=True)
     at: Mapped[datetime]
     kind: Mapped[str]
-    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    # Whether it changes what the engine should know.
+    teaches: Mapped[bool]
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"), index=True)
     document_id: Mapped[int | None] = mapped_column(ForeignKey("documents.id"), index=True)
     case_id: Mapped[int | None] = mapped_column(ForeignKey("cases.id"), index=True)
     details: Mapped[dict[str, Any] | None]
+
+    __table_args__ = (Index(None, "teaches", "number"),)
 
 
 class TrainingRun(Base):
