@@ -1,11 +1,13 @@
 """One office's home: its settings, database, originals and clock. Every use case starts from here."""
 
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from pathlib import Path
 
-from mtc.errors import SetupError
+from mtc.errors import InputError, SetupError
 from mtc.settings import SETTINGS_FILE, Settings
 from mtc.store import schema
 from mtc.store.connecting import connect
@@ -30,6 +32,10 @@ class Office:
 
     def today(self) -> date:
         return self.day_of(self.now())
+
+    def require_outside_inbox(self, target: Path) -> None:
+        if target.resolve().is_relative_to(self.settings.inbox.resolve()):
+            raise InputError("{path} is in the inbox, where it would be taken for mail.", path=str(target))
 
 
 def create_office(settings: Settings) -> Office:
@@ -61,6 +67,9 @@ def open_office(settings: Settings) -> Office:
 
 def make_folders(settings: Settings) -> None:
     settings.home.mkdir(parents=True, exist_ok=True)
+    if settings.home.stat().st_mode & stat.S_ISVTX:
+        # Closing /tmp to other users would break the machine.
+        raise SetupError("{home} is shared by all users: give the office a folder of its own.", home=str(settings.home))
     settings.home.chmod(0o700)
     for folder in (settings.inbox, settings.originals, settings.models):
         folder.mkdir(parents=True, exist_ok=True)

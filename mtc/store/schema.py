@@ -10,8 +10,9 @@ from mtc.errors import SetupError
 from mtc.resources import bundled
 from mtc.store.connecting import name_of
 from mtc.store.database import Database
-from mtc.store.originals import sync_folder
+from mtc.store.search import create_indexes
 from mtc.store.tables import Base
+from mtc.store.whole_files import partial_beside
 
 # The newest migration. Revisions are numbered, so that an unknown one can be told to be newer.
 REVISION = "0001"
@@ -57,6 +58,7 @@ def create(connection: Connection) -> None:
     """Build the current tables directly. A test holds them equal to what the migrations build."""
     require_blank(connection)
     Base.metadata.create_all(connection)
+    create_indexes(connection)
     _VERSION.create(connection, checkfirst=True)
     connection.execute(_VERSION.insert().values(version_num=REVISION))
 
@@ -80,13 +82,10 @@ def upgrade(database: Database, stored: str) -> None:
 
 
 def _copy_sqlite(source: Path, target: Path) -> None:
-    partial = target.with_name(f"{target.name}.partial")
-    partial.unlink(missing_ok=True)
     try:
-        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(partial)) as copy:
-            original.backup(copy)
+        with partial_beside(target) as partial, closing(sqlite3.connect(partial)) as copy:
+            with closing(sqlite3.connect(source)) as original:
+                original.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")  # one file, with nothing beside it
     except sqlite3.Error as error:
-        partial.unlink(missing_ok=True)
         raise SetupError("Cannot copy the database before upgrading it: {why}.", why=str(error)) from None
-    partial.replace(target)
-    sync_folder(target.parent)
