@@ -38,3 +38,11 @@ def main() -> None:
         sys.exit(str(error))
     except OSError as error:
         sys.exit(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except Exception as error:
+        from sqlalchemy.exc import DBAPIError
+
+        from mtc.store.connecting import cause_of
+
+        if not isinstance(error, DBAPIError):
+            raise
+        sys.exit(f"The database failed: {cause_of(error)}.")

@@ -1,7 +1,7 @@
 """What the engine is told and what it answers: plain data."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -37,6 +37,9 @@ class CaseFacts:
     is_open: bool = True
     # The case that continues this one after a merge or a re-registration.
     successor: int | None = None
+
+    def as_open(self) -> "CaseFacts":
+        return replace(self, is_open=True)
 
 
 @dataclass(frozen=True, slots=True)

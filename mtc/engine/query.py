@@ -1,0 +1,43 @@
+"""A letter's terms, weighted by what is filed now."""
+
+from functools import cached_property
+
+import numpy as np
+
+from mtc.engine.arrays import Array, ratio, run_sums, starts_of
+from mtc.engine.index import DAY, Index, seconds_of
+from mtc.engine.terms import Terms, View
+
+TERM_WEIGHT = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
+"""Sublinear term frequency, by count."""
+
+# While nothing is filed, as between an imported history and the first live mail, cases do not age.
+_LONGEST_PAUSE = 7 * DAY
+
+
+def inverse_frequency(index: Index, ids: Array) -> Array:
+    frequency = index.terms.frequency.take(ids).astype(np.float32)
+    weights: Array = np.float32(np.log(len(index) + 10)) - np.log(frequency + 1)
+    return weights
+
+
+class Query:
+    def __init__(self, index: Index, terms: Terms) -> None:
+        self.terms = terms
+        self.ids = index.terms.ids_of(terms.keys)
+        self.frequency = index.terms.frequency[self.ids]
+        self.views = np.repeat(np.arange(len(View)), terms.sizes)
+        weights = TERM_WEIGHT[terms.counts] * inverse_frequency(index, self.ids)
+        # Each view is a unit vector.
+        self.weights = ratio(weights, np.sqrt(run_sums(weights**2, terms.sizes))[self.views])
+        self.seconds = min(seconds_of(terms.letter.received_at), index.newest_seconds() + _LONGEST_PAUSE)
+        self._starts = starts_of(terms.sizes).tolist()
+
+    def span(self, view: View) -> slice:
+        return slice(self._starts[view], self._starts[view] + int(self.terms.sizes[view]))
+
+    @cached_property
+    def by_view(self) -> Array:
+        """A terms-by-views matrix of ones: multiplying by it sums over each view's terms."""
+        membership: Array = np.eye(len(View), dtype=np.float32)[self.views]
+        return membership

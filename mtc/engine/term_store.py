@@ -1,0 +1,157 @@
+"""Every filed document's terms, by row and by term: a snapshot that can be memory-mapped, and a tail of later rows.
+
+Only counts are stored. Weights are worked out when a letter is compared, so that adding and removing documents
+leaves exactly the store that building it afresh would give.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mtc.engine.arrays import Array, Arrays, Column
+from mtc.engine.terms import Terms, View
+
+UNKNOWN = 0
+"""The id of any term that no document has."""
+
+_EMPTY: Arrays = {
+    "keys": np.zeros(0, np.uint32),
+    "key_ids": np.zeros(0, np.int32),
+    "frequency": np.zeros(1, np.int32),
+    "sizes": np.zeros((0, len(View)), np.int32),
+    "row_starts": np.zeros(1, np.int64),
+    "row_ids": np.zeros(0, np.int32),
+    "row_counts": np.zeros(0, np.uint8),
+    "posting_starts": np.zeros(1, np.int64),
+    "posting_rows": np.zeros(0, np.int32),
+}
+
+
+class TermStore:
+    def __init__(self, snapshot: Mapping[str, Array] = _EMPTY) -> None:
+        self._frequency = Column(snapshot["frequency"])
+        self._sizes = Column(snapshot["sizes"])
+        self._places = Column(np.zeros(0, np.int32))
+        self._snapshot = {name: snapshot[name] for name in _EMPTY}
+        self._clear_tail()
+
+    def _clear_tail(self) -> None:
+        self._tail_ids: dict[int, int] = {}
+        self._tail_rows: list[tuple[Array, Array]] = []
+        self._tail_postings: defaultdict[int, array[int]] = defaultdict(partial(array, "i"))
+
+    @property
+    def frequency(self) -> Array:
+        """How many documents have each term."""
+        return self._frequency.values
+
+    @property
+    def sizes(self) -> Array:
+        """How many terms each row has in each view."""
+        return self._sizes.values
+
+    @property
+    def tail_size(self) -> int:
+        return len(self._tail_rows)
+
+    def ids_of(self, keys: Array) -> Array:
+        known, tail = self._snapshot["keys"], self._tail_ids
+        ids = np.zeros(len(keys), np.int32)
+        if len(known):
+            places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
+            ids = np.where(known[places] == keys, self._snapshot["key_ids"][places], ids)
+        missing = np.flatnonzero(ids == UNKNOWN)
+        ids[missing] = [tail.get(key, UNKNOWN) for key in keys[missing].tolist()]
+        return ids
+
+    def add(self, terms: Terms) -> int:
+        ids = self.ids_of(terms.keys)
+        unseen = np.flatnonzero(ids == UNKNOWN)
+        first_tail_id, tail = len(self._snapshot["keys"]) + 1, self._tail_ids
+        ids[unseen] = [tail.setdefault(key, first_tail_id + len(tail)) for key in terms.keys[unseen].tolist()]
+        self._frequency.grow_to(first_tail_id + len(tail))
+        self.frequency[ids] += 1
+
+        row = len(self.sizes)
+        self._sizes.append(terms.sizes)
+        self._tail_rows.append((ids, terms.counts))
+        postings = self._tail_postings
+        for term in ids.tolist():
+            postings[term].append(row)
+        return row
+
+    def discount(self, row: int) -> None:
+        """The row stays in the postings, where the index skips it, but no longer counts."""
+        self.frequency[self.row(row)[0]] -= 1
+
+    def row(self, row: int) -> tuple[Array, Array]:
+        """A row's term ids and counts, view after view."""
+        starts = self._snapshot["row_starts"]
+        if row >= len(starts) - 1:
+            return self._tail_rows[row - len(starts) + 1]
+        span = slice(starts[row], starts[row + 1])
+        return self._snapshot["row_ids"][span], self._snapshot["row_counts"][span]
+
+    def rows(self, rows: Array) -> tuple[Array, Array]:
+        """Several rows laid end to end."""
+        return _joined(map(self.row, rows.tolist()))
+
+    def words(self, rows: Array) -> tuple[Array, Array]:
+        """The same for the words view alone, which comes first."""
+        sized = zip(map(self.row, rows.tolist()), self.sizes[rows, View.WORDS].tolist(), strict=True)
+        return _joined((ids[:size], counts[:size]) for (ids, counts), size in sized)
+
+    def places_among(self, wanted: Array, ids: Array) -> Array:
+        """Each id's place in `wanted`, from 1, or 0. A table that is wiped after use beats a search."""
+        self._places.grow_to(len(self.frequency))
+        table = self._places.values
+        table[wanted] = np.arange(1, len(wanted) + 1)
+        places: Array = table.take(ids)
+        table[wanted] = 0
+        return places
+
+    def postings(self, ids: Iterable[int]) -> tuple[Array, list[int]]:
+        """The rows of each term laid end to end, and how many each term has."""
+        starts, stored, tail = self._snapshot["posting_starts"], self._snapshot["posting_rows"], self._tail_postings
+        parts = []
+        for term in ids:
+            part = stored[starts[term] : starts[term + 1]].tobytes() if term < len(starts) - 1 else b""
+            parts.append(part + tail[term].tobytes() if term in tail else part)
+        return np.frombuffer(b"".join(parts), np.int32), [len(part) // 4 for part in parts]
+
+    def compact(self) -> Arrays:
+        """Fold the tail into the snapshot, and return it. Ids and rows keep their numbers."""
+        snapshot = self._snapshot
+        if self._tail_rows:
+            # Freed first: at a city's scale each of these is a gigabyte.
+            del snapshot["posting_rows"]
+            self._tail_postings.clear()
+            self._merge_vocabulary()
+            snapshot["row_ids"] = np.concatenate([snapshot["row_ids"], *(ids for ids, _ in self._tail_rows)])
+            snapshot["row_counts"] = np.concatenate([snapshot["row_counts"], *(n for _, n in self._tail_rows)])
+            snapshot["row_starts"] = np.append(0, np.cumsum(self.sizes.sum(axis=1)))
+            self._clear_tail()
+            self._invert()
+        return {**snapshot, "frequency": self.frequency, "sizes": self.sizes}
+
+    def _merge_vocabulary(self) -> None:
+        snapshot, count = self._snapshot, len(self._tail_ids)
+        keys = np.append(snapshot["keys"], np.fromiter(self._tail_ids, np.uint32, count))
+        ids = np.append(snapshot["key_ids"], np.fromiter(self._tail_ids.values(), np.int32, count))
+        order = np.argsort(keys, kind="stable")
+        snapshot["keys"], snapshot["key_ids"] = keys[order], ids[order]
+
+    def _invert(self) -> None:
+        snapshot = self._snapshot
+        by_row = (snapshot["row_counts"], snapshot["row_ids"], snapshot["row_starts"].astype(np.int32))
+        by_term = csr_array(by_row, shape=(len(self.sizes), len(self.frequency))).tocsc()
+        snapshot["posting_starts"], snapshot["posting_rows"] = by_term.indptr, by_term.indices
+
+
+def _joined(rows: Iterable[tuple[Array, Array]]) -> tuple[Array, Array]:
+    ids, counts = zip((_EMPTY["row_ids"], _EMPTY["row_counts"]), *rows, strict=True)
+    return np.concatenate(ids), np.concatenate(counts)
