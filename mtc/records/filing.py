@@ -1,10 +1,10 @@
-"""A clerk's decision on a document, one of four: an existing case, a new case, a class only, or not for registration."""
+"""A clerk's decision on a document: an existing case, a new case, a class only, or not for registration."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from mtc.engine.types import Suggestion
 from mtc.errors import ConflictError, ForbiddenError, InputError
@@ -13,7 +13,7 @@ from mtc.records.events import DECISIONS, Kind
 from mtc.records.numbering import NewCase, create_case, usable_class
 from mtc.records.placing import cases_holding, latest_event, link, receiving_case, require_undecided, settle, unlink
 from mtc.records.readings import is_unreadable
-from mtc.records.suggestions import STALE, suggestions_for
+from mtc.records.suggestions import mark_stale, suggestions_for
 from mtc.records.work import Work, working
 from mtc.store.office import Office
 from mtc.store.tables import Advice, Case, Direction, Document, Event, State, User
@@ -170,13 +170,13 @@ def _withdraw(work: Work, document: Document) -> None:
     filing = latest_event(work, document, Kind.FILED, Kind.UNDONE)
     document.state, document.unit = _state_in_queue(work, document), unit or document.unit
     document.class_symbol = document.reviewed_week = document.took_first = None
-    work.session.execute(update(Advice).where(Advice.document_id == document.id).values(after_event=STALE))
+    mark_stale(work, document)
     if not cases:
         work.record(Kind.UNDONE, document)
     for case in cases:
         if filing and filing.case_id == case.id:
             _close_as_before(work, case, filing)
-        unlink(work, document, case)
+        unlink(work, [document], case)
         work.record(Kind.UNDONE, document, case)
         settle(work, case)
 

@@ -31,3 +31,9 @@ def case_terms(office: Office, sign: str, title: str) -> Collection[str]:
 def index_case(work: Work, case: Case) -> None:
     terms = () if case.voided else case_terms(work.office, case.sign, case.title)
     put_terms(work.session, CaseTerms, {case.id: terms})
+
+
+def class_terms(office: Office, title: str, *context: str) -> str:
+    """Its title's terms and, after a bar, those of its notes and of the classes above it."""
+    finder = finder_of(office)
+    return f" {' '.join(finder.of_name(title))} | {' '.join(finder.of_name(*context))} "

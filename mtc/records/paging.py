@@ -24,9 +24,14 @@ class Page(Generic[T]):
 
 def read_page(session: Session, query: Select[Any], number: int, size: int) -> Page[Any]:
     """One page of a query's first column, counting pages from 1."""
-    number, size = min(max(number, 1), _LAST_PAGE), bounded_size(size)
-    rows = session.scalars(query.offset((number - 1) * size).limit(size + 1)).all()
-    return Page(rows[:size], number, size, len(rows) > size)
+    size = bounded_size(size)
+    start = page_start(number, size)
+    rows = session.scalars(query.offset(start).limit(size + 1)).all()
+    return Page(rows[:size], start // size + 1, size, len(rows) > size)
+
+
+def page_start(number: int, size: int) -> int:
+    return (min(max(number, 1), _LAST_PAGE) - 1) * size
 
 
 def bounded_size(size: int) -> int:

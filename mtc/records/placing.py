@@ -1,5 +1,7 @@
 """The steps that every filing, move and undo is made of, and what they keep true of cases and documents."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import delete, func, select
 
 from mtc.errors import ConflictError
@@ -47,15 +49,15 @@ def receiving_case(work: Work, case_id: int) -> Case:
 
 
 def link(work: Work, document: Document, case: Case) -> None:
-    if not work.session.get(Filing, (case.id, document.id)):
-        work.session.add(Filing(case_id=case.id, document_id=document.id))
+    work.session.add(Filing(case_id=case.id, document_id=document.id))
     day = work.office.day_of(document.received_at)
     case.opened_on, case.last_activity_on = min(case.opened_on, day), max(case.last_activity_on, day)
 
 
-def unlink(work: Work, document: Document, case: Case) -> None:
+def unlink(work: Work, documents: Sequence[Document], case: Case) -> None:
     """Call `settle` on the case once its documents have left."""
-    work.session.execute(delete(Filing).where(Filing.case_id == case.id, Filing.document_id == document.id))
+    ids = [document.id for document in documents]
+    work.session.execute(delete(Filing).where(Filing.case_id == case.id, Filing.document_id.in_(ids)))
 
 
 def settle(work: Work, case: Case) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from mtc.engine.types import Suggestion
@@ -60,17 +60,23 @@ def stored_suggestions(office: Office, actor: User | None, document_id: int) -> 
         return StoredSuggestions(suggestions_for(session, actor, [document_id])[document_id], after_event)
 
 
-def suggestions_for(session: Session, actor: User | None, document_ids: Collection[int]) -> dict[int, list[Suggestion]]:
+def mark_stale(work: Work, document: Document) -> None:
+    work.session.execute(update(Advice).where(Advice.document_id == document.id).values(after_event=STALE))
+
+
+def suggestions_for(
+    session: Session, actor: User | None, ids: Collection[int], limit: int | None = None
+) -> dict[int, list[Suggestion]]:
     """The stored suggestions of documents that the actor may see, less the cases that they may not."""
-    found: dict[int, list[Suggestion]] = {document_id: [] for document_id in document_ids}
-    query = select(Advice.document_id, Advice.suggestions).where(Advice.document_id.in_(document_ids))
-    for document_id, stored in session.execute(query):
-        found[document_id] = [Suggestion.from_json(suggestion) for suggestion in stored]
-    if sees_everything(actor):
-        return found
-    named = {suggestion.case_id for suggestions in found.values() for suggestion in suggestions}
-    visible = set(session.scalars(select(Case.id).where(Case.id.in_(named - {None}), visible_cases(actor))))
-    return {key: [s for s in made if s.case is None or s.case_id in visible] for key, made in found.items()}
+    rows = session.execute(select(Advice.document_id, Advice.suggestions).where(Advice.document_id.in_(ids))).all()
+    allowed = {each["case_id"] for _, stored in rows for each in stored if each["case_id"]}
+    if not sees_everything(actor):
+        allowed = set(session.scalars(select(Case.id).where(Case.id.in_(allowed), visible_cases(actor))))
+    found: dict[int, list[Suggestion]] = {document_id: [] for document_id in ids}
+    for document_id, stored in rows:
+        visible = [each for each in stored if each["case"] is None or each["case_id"] in allowed]
+        found[document_id] = [Suggestion.from_json(each) for each in visible[:limit]]
+    return found
 
 
 def describe_suggestions(office: Office, actor: User | None, suggestions: Sequence[Suggestion]) -> list[SuggestionView]:

@@ -28,6 +28,11 @@ def typed_line(text: str | None, limit: int = LONGEST_LINE) -> str:
 
 
 def typed_day(day: date) -> date:
-    if day.year not in YEARS:
-        raise InputError("The year {year} must be a mistake.", year=day.year)
+    typed_year(day.year)
     return day
+
+
+def typed_year(year: int) -> int:
+    if year not in YEARS:
+        raise InputError("The year {year} must be a mistake.", year=year)
+    return year

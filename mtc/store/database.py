@@ -50,6 +50,15 @@ class Database:
             yield session
             session.commit()
 
+    def flush_log(self) -> None:
+        """Empty SQLite's write-ahead log, which still holds the pages as they were before a change."""
+        if self.is_sqlite:
+            with self.engine.connect() as connection:
+                # Writers wait while this does, so it gives way to a long reader; the log is overwritten in time.
+                connection.execute(text("PRAGMA busy_timeout=2000"))
+                connection.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+                connection.invalidate()
+
     def close(self) -> None:
         self.engine.dispose()
 

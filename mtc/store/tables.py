@@ -202,6 +202,10 @@ class Case(Base):
         return self.closed_on is None
 
 
+def rpw_of(number: int | None, year: int | None) -> str | None:
+    return f"RPW/{number}/{year}" if number else None
+
+
 class Document(Base):
     """One delivery, or one document that the office produced."""
 
@@ -250,18 +254,19 @@ class Document(Base):
 
     __table_args__ = (
         Index(None, "state", "received_at", "id", "unit", "confidence"),
-        Index(None, "state", "class_symbol", "unit"),
+        Index(None, "class_symbol", "state", "received_at", "id", "unit"),
         Index(None, "rpw_year", "rpw_number", unique=True),
         Index(None, "reviewed_week", "class_symbol", "took_first"),
     )
 
     @property
     def rpw(self) -> str | None:
-        return f"RPW/{self.rpw_number}/{self.rpw_year}" if self.rpw_number else None
+        return rpw_of(self.rpw_number, self.rpw_year)
 
     @property
     def label(self) -> str:
-        return self.title or self.name
+        """The name of a document with no file is only a key from the history that it came from."""
+        return self.title or (self.sha256 is None and self.summary) or self.name
 
 
 class Content(Base):
