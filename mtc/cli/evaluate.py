@@ -1,3 +1,107 @@
+"""`mtc evaluate`."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from mtc.cli.common import AsJson, current_office, print_json
+from mtc.errors import InputError
+
+if TYPE_CHECKING:
+    from mtc.engine.types import History
+    from mtc.evaluation.metrics import Figures
+    from mtc.text.corpus import CorpusLine
+
 app = typer.Typer()
+
+
+class Protocol(StrEnum):
+    CHRONOLOGICAL = "chronological"
+    PAPERS = "papers"
+
+
+@app.command()
+def evaluate(
+    corpus: Annotated[Path | None, typer.Argument(help="A corpus file; without one, the office's history.")] = None,
+    method: Annotated[list[str] | None, typer.Option(help="A method, or 'all'. Repeat it to compare.")] = None,
+    protocol: Annotated[Protocol, typer.Option(help="'papers' cuts cases at random.")] = Protocol.CHRONOLOGICAL,
+    runs: Annotated[int, typer.Option(min=1, help="How often the papers' protocol is repeated.")] = 3,
+    auto_file: Annotated[float | None, typer.Option(help="Also try automatic filing at this error rate.")] = None,
+    predictions: Annotated[Path | None, typer.Option(help="Write the first method's suggestions here.")] = None,
+    report: Annotated[Path | None, typer.Option(help="Write an HTML report with charts here.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure the suggestions on a corpus, or on the office's own history."""
+    from mtc.engine.options import expand_methods
+    from mtc.evaluation import metrics, protocols
+    from mtc.evaluation.report import write_report
+    from mtc.settings import load_settings
+    from mtc.text.corpus import read_corpus
+
+    settings = load_settings()
+    methods = expand_methods(method or [settings.method])
+    if auto_file is not None and not 0 < auto_file < 0.5:
+        raise InputError("The error rate for --auto-file is a share under 0.5, such as 0.02.")
+    if protocol is Protocol.PAPERS and (predictions or auto_file):
+        raise InputError("--predictions and --auto-file need the chronological protocol.")
+    for path in filter(None, (predictions, report)):
+        path.touch()  # fail now, not after minutes of work
+    lines = list(read_corpus(corpus, settings.timezone)) if corpus else None
+    options, contenders = protocols.options_for(settings.language, methods), protocols.engines_for(methods)
+
+    with _history(lines) as history:
+        if protocol is Protocol.PAPERS:
+            trials = protocols.random_cuts(history, options, contenders, runs)
+            scored, figures = {}, {name: metrics.choice_figures(found) for name, found in trials.items()}
+        else:
+            scored = protocols.chronological(history, options, contenders, explain=bool(predictions))
+            figures = {name: metrics.case_figures(run.trials) for name, run in scored.items()}
+    for name, run in scored.items() if auto_file else ():
+        figures[name] |= metrics.automatic_figures(run.trials, run.engine.automatic_threshold(auto_file or 0))
+    if predictions:
+        rows = (
+            {
+                "id": lines[trial.document].id if lines else trial.document,
+                "suggestions": [suggestion.public(settings.interface_language) for suggestion in trial.suggestions],
+            }
+            for trial in scored[methods[0]].trials
+        )
+        _write_lines(predictions, rows)
+    if report:
+        write_report(report, corpus.name if corpus else settings.office_name, figures, scored)
+    _print(figures, as_json)
+
+
+@contextmanager
+def _history(lines: Sequence["CorpusLine"] | None) -> Iterator["History"]:
+    from mtc.evaluation.corpus import history_of
+
+    if lines is not None:
+        yield history_of(lines)
+        return
+    from mtc.records import learning
+
+    with learning.history(current_office()) as (history, _):
+        yield history
+
+
+def _write_lines(path: Path, rows: Iterable[Mapping[str, object]]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def _print(figures: Mapping[str, "Figures"], as_json: bool) -> None:
+    if as_json:
+        for name, row in figures.items():
+            print_json({"method": name, **row})
+        return
+    widths = {name: max(len(name), 6) + 2 for name in figures}
+    print(" " * 22 + "".join(name.rjust(width) for name, width in widths.items()))
+    for figure in next(iter(figures.values())):
+        cells = {name: "none" if row[figure] is None else f"{row[figure]:.3f}" for name, row in figures.items()}
+        print(figure.ljust(22) + "".join(cells[name].rjust(width) for name, width in widths.items()))

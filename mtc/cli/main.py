@@ -32,6 +32,9 @@ def main() -> None:
     options, arguments = parser.parse_known_args()
     if options.home:
         os.environ["MTC_HOME"] = options.home
+    # The engine's matrices are small: more threads only cost memory and change the rounding.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
     try:
         app(arguments, prog_name="mtc")
     except MtcError as error:

@@ -124,7 +124,7 @@ def _timing(comparison: Comparison) -> Features:
     index, now, first, last = comparison.index, comparison.query.seconds, comparison.first, comparison.last
     seconds = index.seconds(comparison.rows)
     idle, pause = _log_days(now - seconds[last]), _log_days(seconds[last] - seconds[np.maximum(last - 1, first)])
-    since = np.log1p(index.documents_after(comparison.rows[last]))
+    since = np.log1p(index.documents_between(comparison.rows[last], now))
     return {
         "time.idle": idle,
         "time.idle_days": np.log1p(np.abs(now - seconds[last]) / DAY),

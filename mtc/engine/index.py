@@ -137,13 +137,18 @@ class Index:
     def newest_seconds(self) -> int:
         return self._timeline[-1] >> _ID_BITS if self._timeline else 0
 
-    def newest(self, count: int) -> list[int]:
-        """Rows, newest first."""
-        return [self._row_of[order & _ID_MASK] for order in reversed(self._timeline[-count:])]
+    def newest(self, count: int, until: int = _SECONDS_LIMIT) -> list[int]:
+        """Rows up to a moment, newest first."""
+        end = self._documents_until(until)
+        return [self._row_of[order & _ID_MASK] for order in reversed(self._timeline[max(end - count, 0) : end])]
 
-    def documents_after(self, rows: Array) -> Array:
-        places = np.searchsorted(np.frombuffer(self._timeline, np.int64), self.rows["order"][rows])
-        return len(self._timeline) - 1 - places
+    def documents_between(self, rows: Array, seconds: int) -> Array:
+        places = np.searchsorted(np.frombuffer(self._timeline, np.int64), self.rows["order"][rows], side="right")
+        between: Array = np.abs(self._documents_until(seconds) - places)
+        return between
+
+    def _documents_until(self, seconds: int) -> int:
+        return bisect_left(self._timeline, (seconds + 1) << _ID_BITS)
 
     def to_arrays(self) -> Arrays:
         records = {"cases": [astuple(case) for case in self.cases.values()], "placements": self.placements}

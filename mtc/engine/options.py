@@ -1,17 +1,29 @@
 """What an engine is built for."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mtc.engine.matchers import MATCHERS
 from mtc.errors import InputError
 
 COMBINED = "combined"
-COMBINED_MATCHERS = ("fuzzy", "svm-pair", "hmm-lda")
+_COMBINED_MATCHERS = ("fuzzy", "svm-pair", "hmm-lda")
 
 
-def methods() -> list[str]:
-    variants = [f"{name}:{variant}" for name, kind in MATCHERS.items() for variant in kind.variants if variant]
-    return [COMBINED, *MATCHERS, *variants]
+def matchers_of(method: str) -> tuple[str, ...]:
+    name, _, variant = method.partition(":")
+    if method == COMBINED:
+        return _COMBINED_MATCHERS
+    if name in MATCHERS and variant in ("", *MATCHERS[name].variants):
+        return (method,)
+    variants = [f"{name}:{each}" for each in MATCHERS[name].variants if each] if name in MATCHERS else []
+    known = ", ".join(variants or [COMBINED, *MATCHERS])
+    raise InputError("There is no method {method}; choose from {known}.", method=method, known=known)
+
+
+def expand_methods(names: Iterable[str]) -> list[str]:
+    """`all` stands for the default and every matcher."""
+    return list(dict.fromkeys(each for name in names for each in ([COMBINED, *MATCHERS] if name == "all" else [name])))
 
 
 @dataclass(frozen=True)
@@ -22,12 +34,8 @@ class EngineOptions:
     extra_matchers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.method not in methods():
-            raise InputError(
-                "There is no method {method}; choose from {known}.", method=self.method, known=", ".join(methods())
-            )
+        matchers_of(self.method)
 
     @property
     def matchers(self) -> tuple[str, ...]:
-        own = COMBINED_MATCHERS if self.method == COMBINED else (self.method,)
-        return tuple(dict.fromkeys(own + self.extra_matchers))
+        return tuple(dict.fromkeys(matchers_of(self.method) + self.extra_matchers))

@@ -67,7 +67,7 @@ def shortlist(index: Index, query: Query, units: Collection[str] | None) -> Shor
     choose(cases_of(similar.tolist()), _BY_TEXT)
     choose(cases_of(recent_similar.tolist()), _BY_RECENT_TEXT)
     choose(cases_of(sender_rows), _BY_SENDER)
-    choose(cases_of(index.newest(100)), _BY_ACTIVITY)
+    choose(cases_of(index.newest(100, query.seconds + DAY)), _BY_ACTIVITY)
     return Shortlist(
         cases=list(chosen),
         members=[_rows_to_compare(index.members[case], scores) for case in chosen],

@@ -11,7 +11,7 @@ from mtc.engine.deciders import Threshold
 from mtc.engine.engine import Engine
 from mtc.engine.examples import Example
 from mtc.engine.links import count_links, follow_links
-from mtc.engine.options import COMBINED, EngineOptions
+from mtc.engine.options import COMBINED, EngineOptions, matchers_of
 from mtc.engine.study import study
 from mtc.engine.types import History
 
@@ -23,15 +23,20 @@ def train(history: History, options: EngineOptions) -> Engine:
         return Engine(assessor, learn_method(options.method, examples))
 
 
+def combiner_inputs(example: Example, matchers: Sequence[str]) -> list[str]:
+    """Every plain feature, and the scores of these matchers."""
+    return [name for name in example.table.columns if not name.startswith("matcher.") or name.split(".")[1] in matchers]
+
+
 def learn_method(method: str, examples: Sequence[Example], inputs: list[str] | None = None) -> Arrays:
-    """What a method needs besides the index and the matchers. The combiner takes these `inputs`, or every feature."""
+    """What a method needs besides the index and the matchers. The combiner takes these `inputs`, or its usual ones."""
     examples = [example for example in examples if len(example.table)]
     if not examples:
         return {}
     if method != COMBINED:
         return Threshold(method, {}).learn(examples)
     links = nest("links", count_links(examples))
-    combiner, out_of_sample = fit_combiner(examples, inputs or list(examples[0].table.columns))
+    combiner, out_of_sample = fit_combiner(examples, inputs or combiner_inputs(examples[0], matchers_of(COMBINED)))
     if not combiner:
         return links
 

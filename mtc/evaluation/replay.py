@@ -9,7 +9,8 @@ from mtc.engine.types import CaseFacts, Decision, Suggestion
 
 @dataclass(frozen=True)
 class Trial:
-    decision: Decision
+    document: int
+    category: str
     suggestions: list[Suggestion]
     # The decision's cases that had a document already; with none, "no existing case" is right.
     expected: frozenset[int | None]
@@ -18,7 +19,7 @@ class Trial:
     def of(cls, engine: Engine, decision: Decision, suggestions: list[Suggestion]) -> "Trial":
         """Call it before the decision is filed."""
         ongoing = frozenset[int | None](case for case in decision.cases if case in engine.assessor.index.members)
-        return cls(decision, suggestions, ongoing or frozenset([None]))
+        return cls(decision.document, decision.category, suggestions, ongoing or frozenset([None]))
 
     @property
     def is_new(self) -> bool:
@@ -28,6 +29,10 @@ class Trial:
     def rank(self) -> int | None:
         """The right answer's place among the suggestions, from 1."""
         return next((rank for rank, s in enumerate(self.suggestions, 1) if s.case_id in self.expected), None)
+
+    @property
+    def first_case(self) -> int | None:
+        return next((suggestion.case_id for suggestion in self.suggestions if suggestion.case is not None), None)
 
     @property
     def is_right(self) -> bool:
