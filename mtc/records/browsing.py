@@ -144,23 +144,30 @@ def _links(session: Session, actor: User | None, condition: ColumnElement[bool])
     return [CaseLink(case_id, sign, bool(visible)) for case_id, sign, visible in rows]
 
 
-def _cases(office: Office, session: Session, actor: User | None, wanted: CaseFilter) -> Select[Any]:
-    query = select(Case).where(visible_cases(actor), cases_of(one_line(wanted.unit) or None), ~Case.voided)
+def case_conditions(
+    office: Office, session: Session, actor: User | None, wanted: CaseFilter
+) -> list[ColumnElement[bool]]:
+    conditions = [visible_cases(actor), cases_of(one_line(wanted.unit) or None), ~Case.voided]
     if wanted.class_symbol:
-        query = query.where(Case.class_symbol.in_(symbols_under(session, wanted.class_symbol)))
+        conditions.append(Case.class_symbol.in_(symbols_under(session, wanted.class_symbol)))
     if wanted.year is not None:
-        query = query.where(Case.year == wanted.year if wanted.year in YEARS else false())
+        conditions.append(Case.year == wanted.year if wanted.year in YEARS else false())
     if wanted.assignee_id is not None:
-        query = query.where(Case.assignee_id == wanted.assignee_id if wanted.assignee_id in IDS else false())
-    if wanted.is_open is False:
-        query = query.where(Case.closed_on.is_not(None))
-    if wanted.is_open or wanted.due_by or wanted.idle_days is not None:
-        query = query.where(Case.closed_on.is_(None))
+        conditions.append(Case.assignee_id == wanted.assignee_id if wanted.assignee_id in IDS else false())
+    if wanted.is_open is not None:
+        conditions.append(Case.closed_on.is_(None) if wanted.is_open else Case.closed_on.is_not(None))
     if wanted.due_by:
-        query = query.where(Case.deadline <= wanted.due_by).order_by(Case.deadline, Case.id)
+        conditions += [Case.closed_on.is_(None), Case.deadline <= wanted.due_by]
     if wanted.idle_days is not None:
         since = office.today() - timedelta(days=min(max(wanted.idle_days, 0), _LONGEST_IDLE_DAYS))
-        query = query.where(Case.last_activity_on <= since).order_by(Case.last_activity_on, Case.id)
-    if wanted.due_by or wanted.idle_days is not None:
-        return query
+        conditions += [Case.closed_on.is_(None), Case.last_activity_on <= since]
+    return conditions
+
+
+def _cases(office: Office, session: Session, actor: User | None, wanted: CaseFilter) -> Select[Any]:
+    query = select(Case).where(*case_conditions(office, session, actor, wanted))
+    if wanted.due_by:
+        return query.order_by(Case.deadline, Case.id)
+    if wanted.idle_days is not None:
+        return query.order_by(Case.last_activity_on, Case.id)
     return query.order_by(Case.last_activity_on.desc(), Case.id.desc())

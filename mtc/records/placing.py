@@ -38,11 +38,16 @@ def cases_holding(work: Work, document: Document) -> list[Case]:
     return list(work.session.scalars(query))
 
 
-def receiving_case(work: Work, case_id: int) -> Case:
+def continuation_of(work: Work, case_id: int) -> Case:
     """The case, or the one that continues it after a merge or a re-registration."""
     case = work.case(case_id)
     while case.successor_id:
         case = work.case(case.successor_id)
+    return case
+
+
+def receiving_case(work: Work, case_id: int) -> Case:
+    case = continuation_of(work, case_id)
     if case.voided:
         raise ConflictError("Case {sign} was cancelled.", sign=case.sign)
     return case

@@ -1,0 +1,101 @@
+"""Imports a history in two passes: the first checks all of it, the second writes it in short transactions.
+
+So bad input changes nothing, clerks can work meanwhile, and an import that was cut short is finished by running it again.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mtc.errors import InputError
+from mtc.progress import track
+from mtc.records.importing.entries import Entry
+from mtc.records.importing.rows import Placed, Rows, rows_of
+from mtc.records.importing.survey import Survey, survey_history
+from mtc.records.importing.writing import BatchWriter, add_classes, close_finished
+from mtc.records.work import working
+from mtc.store.office import Office
+
+if TYPE_CHECKING:
+    from mtc.intake.readers import Reading
+
+Reader = Callable[[Path, str], "Reading"]
+
+# A batch is so many short texts, or fewer long ones, or fewer still files.
+_BATCH = 1000
+_CHARACTERS_PER_TEXT = 10_000
+_TEXTS_PER_FILE = 20
+
+
+@dataclass
+class Imported:
+    documents: int = 0
+    cases: int = 0
+    closed: int = 0
+    # Documents that the office had already.
+    known: int = 0
+    # Where the files are that were kept although nothing could be read from them.
+    unreadable: list[str] = field(default_factory=list)
+
+
+def import_history(office: Office, entries: Callable[[], Iterable[Entry]], read: Reader, readers: int = 1) -> Imported:
+    """`entries` is called once for each pass. `read` is given stored files, from as many threads as `readers`."""
+    survey = survey_history(office, track(entries(), "Checking"))
+    if not survey.entries:
+        raise InputError("There are no documents in this history.")
+    imported = Imported(known=survey.known_documents)
+    if survey.new_documents:
+        if survey.new_classes:
+            with working(office, None) as work:
+                add_classes(work, survey)
+        with ThreadPoolExecutor(readers) as pool:
+            for batch in _batches(office, survey, track(entries(), "Importing", survey.entries)):
+                _write(office, _prepare(office, batch, read, pool), imported)
+    finished = [draft for draft in survey.cases.values() if draft.closed]
+    for start in range(0, len(finished), _BATCH):
+        with working(office, None) as work:
+            imported.closed += close_finished(work, finished[start : start + _BATCH])
+    return imported
+
+
+def _batches(office: Office, survey: Survey, entries: Iterable[Entry]) -> Iterator[list[Placed]]:
+    batch, weight = [], 0
+    for entry in entries:
+        if (cases := survey.new_documents.pop(entry.key, None)) is None:
+            continue
+        original = None
+        if entry.open:
+            with entry.open() as file:
+                original = office.originals.put(file)
+        batch.append(Placed(entry, survey.classes[entry.category], cases, original))
+        weight += _TEXTS_PER_FILE if original else 1 + len(entry.text or "") // _CHARACTERS_PER_TEXT
+        if weight >= _BATCH:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+def _prepare(office: Office, batch: list[Placed], read: Reader, pool: ThreadPoolExecutor) -> list[Rows]:
+    readings = [
+        pool.submit(read, office.originals.path(each.original.sha256), each.entry.name or "")
+        if each.original and each.entry.text is None
+        else None
+        for each in batch
+    ]
+    try:
+        return [rows_of(office, each, job.result() if job else None) for each, job in zip(batch, readings, strict=True)]
+    finally:
+        for job in filter(None, readings):
+            job.cancel()
+
+
+def _write(office: Office, batch: list[Rows], imported: Imported) -> None:
+    with working(office, None) as work:
+        writer = BatchWriter(work)
+        writer.write(batch)
+    imported.documents += writer.new_documents
+    imported.cases += writer.new_cases
+    imported.unreadable += [rows.placed.entry.where for rows in batch if rows.document["problem"]]

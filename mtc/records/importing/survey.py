@@ -1,0 +1,108 @@
+"""The first pass over a history: it finds every fault before anything is written, and gathers the cases."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+
+from sqlalchemy import select
+
+from mtc.errors import InputError
+from mtc.records.importing.entries import Entry
+from mtc.records.values import LONGEST_NAME, YEARS, one_line
+from mtc.store.office import Office
+from mtc.store.tables import Document, JrwaClass
+from mtc.text.corpus import Closure
+from mtc.text.signs import sign_key
+
+_DEEPEST_CATEGORY = 10
+_LOOKED_UP_AT_ONCE = 5000
+
+
+@dataclass(slots=True, eq=False)
+class CaseDraft:
+    name: str
+    key: str
+    class_symbol: str
+    title: str | None = None
+    unit: str | None = None
+    closed: Closure = False
+
+
+@dataclass
+class Survey:
+    entries: int = 0
+    cases: dict[str, CaseDraft] = field(default_factory=dict)
+    # By its key, the cases of each document that the office does not have yet.
+    new_documents: dict[str, list[CaseDraft]] = field(default_factory=dict)
+    known_documents: int = 0
+    # The class that each category stands for, and an entry of each class that the plan is still to get.
+    classes: dict[str, str] = field(default_factory=dict)
+    new_classes: dict[str, Entry] = field(default_factory=dict)
+
+
+def survey_history(office: Office, entries: Iterable[Entry]) -> Survey:
+    with office.database.read() as session:
+        plan = {each.symbol: each for each in session.scalars(select(JrwaClass))}
+    survey = Survey()
+    for entry in entries:
+        survey.entries += 1
+        _check(entry)
+        if entry.category not in survey.classes:
+            survey.classes[entry.category] = symbol = _class_of(entry, plan)
+            if symbol not in plan or not plan[symbol].is_final:
+                survey.new_classes[symbol] = entry
+        places = survey.new_documents.setdefault(entry.key, [])
+        if entry.case and (case := _note_case(survey, entry, one_line(entry.case))) not in places:
+            places.append(case)
+    _drop_known(office, survey)
+    return survey
+
+
+def _check(entry: Entry) -> None:
+    if not entry.category:
+        raise InputError("{where} has no category.", where=entry.where)
+    names = (entry.category, entry.case or "", entry.unit or "")
+    if max(map(len, names)) > LONGEST_NAME or entry.category.count("/") >= _DEEPEST_CATEGORY:
+        raise InputError("{where} has a category, case or unit whose name is too long.", where=entry.where)
+    for day in (entry.date, entry.closed):
+        if isinstance(day, date) and day.year not in YEARS:
+            raise InputError("{where} has a date in the year {year}.", where=entry.where, year=day.year)
+
+
+def _class_of(entry: Entry, plan: dict[str, JrwaClass]) -> str:
+    """With the office's own plan loaded, a category must name a final class: 6840, 6/68/684/6840 or 6840 Sales."""
+    if all(each.from_history for each in plan.values()):
+        return one_line(entry.category)
+    spellings = (entry.category, *entry.category.rpartition("/")[2].split()[:1])
+    jrwa_class = next(filter(None, map(plan.get, spellings)), None)
+    if jrwa_class is None:
+        raise InputError(
+            "{where} is in class {symbol}, which the filing plan does not have.",
+            where=entry.where,
+            symbol=entry.category,
+        )
+    if not jrwa_class.is_final:
+        raise InputError(
+            "{where} is in class {symbol}, which is not a final class.", where=entry.where, symbol=jrwa_class.symbol
+        )
+    return jrwa_class.symbol
+
+
+def _note_case(survey: Survey, entry: Entry, name: str) -> CaseDraft:
+    """A case is in the class of its first document, and closed if any of them says so."""
+    key = sign_key(name)
+    if not (case := survey.cases.get(key)):
+        case = survey.cases[key] = CaseDraft(name, key, survey.classes[entry.category])
+    case.title, case.unit = case.title or entry.case_title, case.unit or entry.unit
+    case.closed = entry.closed if isinstance(entry.closed, date) else case.closed or entry.closed
+    return case
+
+
+def _drop_known(office: Office, survey: Survey) -> None:
+    keys = list(survey.new_documents)
+    with office.database.read() as session:
+        for start in range(0, len(keys), _LOOKED_UP_AT_ONCE):
+            known = select(Document.origin).where(Document.origin.in_(keys[start : start + _LOOKED_UP_AT_ONCE]))
+            for key in session.scalars(known):
+                del survey.new_documents[key]
+                survey.known_documents += 1
