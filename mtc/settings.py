@@ -129,6 +129,11 @@ class Settings(BaseModel):
         return self.home / "originals"
 
     @property
+    def scratch(self) -> Path:
+        """The daemon's temporary files; it empties the folder when it starts."""
+        return self.home / "tmp"
+
+    @property
     def models(self) -> Path:
         return self.home / "models"
 

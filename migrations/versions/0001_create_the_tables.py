@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 from sqlalchemy.dialects import postgresql
 
-from mtc.store.search import create_indexes
+from mtc.store.search_schema import create_indexes
 
 revision = "0001"
 down_revision = None
@@ -121,6 +121,11 @@ def upgrade():
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("origin"),
     )
+    op.create_index(
+        "ix_documents_class_symbol_state_received_at_id_unit",
+        "documents",
+        ["class_symbol", "state", "received_at", "id", "unit"],
+    )
     op.create_index("ix_documents_repeat_of_id", "documents", ["repeat_of_id"])
     op.create_index(
         "ix_documents_reviewed_week_class_symbol_took_first",
@@ -130,7 +135,6 @@ def upgrade():
     op.create_index("ix_documents_rpw_year_rpw_number", "documents", ["rpw_year", "rpw_number"], unique=True)
     op.create_index("ix_documents_sha256", "documents", ["sha256"])
     op.create_index("ix_documents_split_from_id", "documents", ["split_from_id"])
-    op.create_index("ix_documents_state_class_symbol_unit", "documents", ["state", "class_symbol", "unit"])
     op.create_index(
         "ix_documents_state_received_at_id_unit_confidence",
         "documents",

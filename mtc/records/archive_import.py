@@ -7,7 +7,6 @@ sprawy/ANY.xml        a case's description
 
 import hashlib
 import logging
-import os
 import re
 import shutil
 import tempfile
@@ -201,7 +200,8 @@ def _open(files: list[Member]) -> IO[bytes]:
 
 
 def _bundle(files: list[Member], target: IO[bytes]) -> None:
-    shared = len(os.path.commonprefix([file.parts[:-1] for file in files]))
+    first = files[0].parts
+    shared = max(depth for depth in range(len(first)) if all(file.parts[:depth] == first[:depth] for file in files))
     with zipfile.ZipFile(target, "w") as bundle:
         for file in files:
             info = zipfile.ZipInfo("/".join(part for part in file.parts[shared:] if part != ".."))

@@ -1,7 +1,6 @@
 """A copy of the office as it stood at one moment, taken while it goes on working."""
 
 import gzip
-import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from sqlalchemy import Connection
 
 from mtc.errors import InputError
 from mtc.store import schema
-from mtc.store.backup_file import MANIFEST, BackupWriter, is_backup
+from mtc.store.backup_file import MANIFEST, BackupWriter, Manifest, is_backup
 from mtc.store.check import is_in_use, originals_in_use
 from mtc.store.office import Office
 from mtc.store.table_rows import dump_rows, stored_tables
@@ -64,8 +63,8 @@ def _require_fit_place(office: Office, path: Path) -> None:
 
 def _write(office: Office, path: Path, writer: BackupWriter, track: Track) -> Backup:
     settings = office.settings.model_dump(mode="json", exclude=LOCAL_SETTINGS, exclude_defaults=True)
-    manifest = {"revision": schema.REVISION, "made_at": office.now().isoformat(), "settings": settings}
-    writer.add_bytes(MANIFEST, json.dumps(manifest, indent=2).encode())
+    manifest = Manifest(revision=schema.REVISION, made_at=office.now(), settings=settings)
+    writer.add_bytes(MANIFEST, manifest.model_dump_json(indent=2).encode())
     with office.database.read() as session:
         _write_tables(session.connection(), writer, track)
         hashes = originals_in_use(session)

@@ -10,14 +10,23 @@ import hashlib
 import io
 import tarfile
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
+
+from pydantic import BaseModel, Field
 
 from mtc.store.whole_files import add_to_tar, forget_members
 
 MANIFEST = "manifest.json"
 _SEAL = "seal"
 _BUFFER = 1 << 20
+
+
+class Manifest(BaseModel):
+    revision: str = Field(pattern=r"^[0-9]{4}$")
+    made_at: datetime
+    settings: dict[str, Any]
 
 
 class DamagedBackupError(ValueError):

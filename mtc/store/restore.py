@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import json
 import re
 import shutil
 import tarfile
@@ -22,7 +21,7 @@ from mtc.progress import track
 from mtc.settings import SETTINGS_FILE, Settings
 from mtc.store import schema
 from mtc.store.backup import LOCAL_SETTINGS
-from mtc.store.backup_file import DamagedBackupError, is_backup, read_members
+from mtc.store.backup_file import DamagedBackupError, Manifest, is_backup, read_members
 from mtc.store.check import originals_in_use
 from mtc.store.connecting import connect, name_of
 from mtc.store.office import home_lock, make_folders
@@ -107,10 +106,10 @@ def _reported_as_damage(backup: Path) -> Iterator[None]:
 def _load(file: IO[bytes], session: Session, originals: Originals, settings: Settings) -> dict[str, Any]:
     """Build the tables as the backup's release had them, fill them, then upgrade. Returns the backup's settings."""
     members = read_members(file)
-    manifest = json.loads(_read_whole(next(members, ("", io.BytesIO()))[1]))
-    saved_settings = {name: value for name, value in manifest["settings"].items() if name in _portable_settings()}
+    manifest = Manifest.model_validate_json(_read_whole(next(members, ("", io.BytesIO()))[1]))
+    saved_settings = {name: value for name, value in manifest.settings.items() if name in _portable_settings()}
     Settings.model_validate({**saved_settings, "home": settings.home})
-    _build_tables(session.connection(), manifest["revision"])
+    _build_tables(session.connection(), manifest.revision)
     rows = RowLoader(session.connection())
     for name, content in track(members, "Restoring"):
         if table := re.fullmatch(r"tables/(\w+)/\d+\.jsonl\.gz", name):
@@ -133,7 +132,7 @@ def _portable_settings() -> set[str]:
 
 
 def _build_tables(connection: Connection, revision: str) -> None:
-    if not (re.fullmatch(r"\d{4}", revision) and int(revision)):
+    if not int(revision):
         raise DamagedBackupError("it names no version")
     if revision > schema.REVISION:
         raise InputError("The backup is from a newer release of mtc: upgrade this one first.")

@@ -10,7 +10,6 @@ from mtc.errors import SetupError
 from mtc.resources import bundled
 from mtc.store.connecting import name_of
 from mtc.store.database import Database
-from mtc.store.search import create_indexes
 from mtc.store.tables import Base
 from mtc.store.whole_files import partial_beside
 
@@ -58,7 +57,6 @@ def create(connection: Connection) -> None:
     """Build the current tables directly. A test holds them equal to what the migrations build."""
     require_blank(connection)
     Base.metadata.create_all(connection)
-    create_indexes(connection)
     _VERSION.create(connection, checkfirst=True)
     connection.execute(_VERSION.insert().values(version_num=REVISION))
 
