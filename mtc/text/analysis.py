@@ -69,6 +69,11 @@ class Analyzer:
         with self._lock:
             return self._dictionary.look_up(word)
 
+    def spelled(self, lemma: str) -> str:
+        """A folded lemma with its diacritics back, for showing to people."""
+        entry = self.entry(lemma)
+        return entry.lemma if entry and fold(entry.lemma) == lemma else lemma
+
     def _analyse_chunk(self, chunk: str) -> tuple[str, ...]:
         """Splitting at spaces is far quicker than any pattern, so punctuation is dealt with behind the cache."""
         forms = word_forms(chunk)

@@ -20,7 +20,7 @@ _MAY_BE_ACCENTED = re.compile(
     r"(?<=.)[ae](?![aeiouyjmnrh])|[cn](?![aeiouyhzj])|s(?![aeiouyzjkt])|l(?![ij])|o(?![aeiouyn]|$)|(?<![cs])z"
 )
 _MOST_ACCENTS = 4
-_MOST_SPELLINGS = 64
+_MOST_SPELLINGS = 128
 
 
 class Entry(NamedTuple):

@@ -16,3 +16,13 @@ STOP_WORDS = {
         under until up ve very was we were what when where which while who whom why will with would you your
     """,
 }
+
+# Words of letterheads and formulas. They are kept, but alone they are no reason to choose a class by its title.
+FORMULA_WORDS = {
+    "pl": """
+        wójt burmistrz prezydent starosta marszałek wojewoda miasto miejski gmina urząd szanowny pan pani państwo dzień
+        rok ulica załącznik otrzymują podstawa art ust ustawa rozporządzenie sprawa dotyczy proszę wniosek informacja
+        ogłoszenie zawiadomienie pismo
+    """,
+    "en": "dear sir madam office street letter notice information request please attachment regarding",
+}
