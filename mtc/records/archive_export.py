@@ -38,11 +38,10 @@ class Exported:
 
 def export_cases(office: Office, target: Path, signs: Sequence[str], among: CaseFilter) -> Exported:
     """The cases that pass the filter and, if signs are given, have one of them."""
-    chosen = case_conditions(None, among)
-    if signs:
-        chosen.append(Case.id.in_([find_case(office, None, sign).id for sign in signs]))
+    named = [Case.id.in_([find_case(office, None, sign).id for sign in signs])] if signs else []
     office.require_outside_inbox(target)
     with new_container(target) as add, office.database.read() as session:
+        chosen = case_conditions(office, session, None, among) + named
         writer = _Writer(office, session, add)
         exported = Exported(writer.write_cases(chosen), writer.write_documents(chosen))
         if not exported.documents:

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from mtc.errors import InputError, NotFoundError
+from mtc.intake.readers import read_file
 from mtc.records import archive_containers
 from mtc.records.archive_export import _safe_name, export_cases
 from mtc.records.archive_import import is_package, read_package
@@ -33,7 +34,7 @@ SIGN = "GN.6840.7.2020"
 
 
 def take_in(office, package):
-    return import_history(office, partial(read_package, package, WARSAW))
+    return import_history(office, partial(read_package, package, WARSAW), read_file)
 
 
 def case_files(office):
