@@ -1,0 +1,160 @@
+"""One document: the review page while it waits, its record afterwards, and corrections to it."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Query
+from fastapi.responses import Response
+
+from mtc.engine.types import Suggestion
+from mtc.errors import InputError
+from mtc.messages import Message
+from mtc.records import corrections, deliveries, documents, erasure, filing, plan, queue, suggestions, units
+from mtc.records.access import own_unit
+from mtc.service import desk
+from mtc.store.tables import Document, State
+from mtc.web.dependencies import Id
+from mtc.web.pages.choices import TickedRows
+from mtc.web.pages.sheet import sheet_of
+from mtc.web.pages.tray import CurrentTray, Tray
+from mtc.web.visit import CurrentVisit, Text, Visit
+
+router = APIRouter(prefix="/documents/{document_id}")
+_SHOWN_SUGGESTIONS = 3
+_SHOWN_CLASSES = 5
+_RAIL_LENGTH = 25
+_ON_THE_DESK = (State.PENDING, State.WAITING, State.UNREADABLE, State.REPEAT, State.AUTOMATIC)
+Day = Annotated[date | None, Form()]
+
+
+@router.get("")
+def document_page(
+    visit: CurrentVisit,
+    tray: CurrentTray,
+    document_id: Id,
+    part: Annotated[int | None, Query(ge=0)] = None,
+    view: Literal["pages", "text", "whole"] = "pages",
+) -> Response:
+    office, user = visit.office, visit.user
+    record = documents.document_view(office, user, document_id)
+    state = record.document.state
+    fresh = visit.daemon.adviser.suggestions_for(user, document_id) if state in (State.WAITING, State.AUTOMATIC) else []
+    shown = suggestions.describe_suggestions(office, user, fresh[:_SHOWN_SUGGESTIONS])
+    no_case = next((suggestion for suggestion in fresh if suggestion.case is None), None)
+    likely = [symbol for symbol, _ in no_case.classes[:_SHOWN_CLASSES]] if no_case else []
+    classes = plan.get_classes(office, likely)
+    marks = [each.suggestion.marks for each in shown]
+    return visit.show(
+        "document/page.html",
+        record=record,
+        document=record.document,
+        sheet=sheet_of(record.content, part, marks, whole=view == "whole") if record.content else None,
+        view=view,
+        shown=shown,
+        new_case=_proposed_case(visit, record.document, no_case),
+        received_on=office.day_of(record.document.received_at),
+        likely_classes=[classes[symbol] for symbol in likely if symbol in classes],
+        units=units.list_units(office),
+        last=filing.last_decided(office, user),
+        on_the_desk=state in _ON_THE_DESK,
+        **_rail(visit, tray, document_id),
+    )
+
+
+@router.get("/rail")
+def rail(visit: CurrentVisit, tray: CurrentTray, document_id: Id) -> Response:
+    document = documents.get_document(visit.office, visit.user, document_id)
+    return visit.show("document/live.html", document=document, **_rail(visit, tray, document_id))
+
+
+@router.get("/next")
+def skip(visit: CurrentVisit, tray: CurrentTray, document_id: Id) -> Response:
+    documents.get_document(visit.office, visit.user, document_id)
+    return visit.go(tray.after(visit, document_id))
+
+
+@router.post("/correct")
+def correct(
+    visit: CurrentVisit,
+    document_id: Id,
+    received_on: Annotated[date, Form()],
+    letter_date: Day = None,
+    title: Text = "",
+    sender: Text = "",
+    sender_sign: Text = "",
+    references: Text = "",
+) -> Response:
+    corrections.correct_document(
+        visit.office,
+        visit.user,
+        document_id,
+        title=title,
+        sender=sender,
+        sender_sign=sender_sign,
+        letter_date=letter_date,
+        received_on=received_on,
+        references=[line.strip() for line in references.splitlines() if line.strip()],
+    )
+    return visit.go_back(Message("The corrections are saved."))
+
+
+@router.post("/pass-on")
+def pass_on(visit: CurrentVisit, tray: CurrentTray, document_id: Id, owner: Annotated[str, Form()]) -> Response:
+    # Found first: a unit clerk loses sight of the document, and with it of its place in the tray.
+    onward = tray.after(visit, document_id)
+    corrections.correct_document(visit.office, visit.user, document_id, unit=owner)
+    return visit.go(onward, Message("Passed on to the unit {unit}.", unit=owner))
+
+
+@router.post("/read-again")
+def read_again(visit: CurrentVisit, document_id: Id) -> Response:
+    desk.read_again(visit.daemon, visit.user, document_id)
+    return visit.go_back(Message("The file will be read again."))
+
+
+@router.post("/separate")
+def separate(visit: CurrentVisit, document_id: Id) -> Response:
+    deliveries.separate_repeat(visit.office, visit.user, document_id)
+    visit.daemon.wake()
+    return visit.go_back(Message("Registered as a delivery of its own."))
+
+
+@router.get("/split")
+def split_page(visit: CurrentVisit, document_id: Id) -> Response:
+    document = documents.get_document(visit.office, visit.user, document_id)
+    if (document.pages or 0) < 2:
+        raise InputError("Only a PDF or a scan of several pages can be split.")
+    return visit.show("document/split.html", document=document)
+
+
+@router.post("/split")
+def split(visit: CurrentVisit, document_id: Id, first_pages: TickedRows) -> Response:
+    parts = desk.split(visit.daemon, visit.user, document_id, sorted({1, *first_pages}))
+    return visit.go("/", Message("The stack is split. Letters added to the queue: {count}.", count=len(parts)))
+
+
+@router.post("/erase")
+def erase(visit: CurrentVisit, document_id: Id) -> Response:
+    if erasure.erase_document(visit.office, visit.user, document_id):
+        return visit.go(f"/documents/{document_id}", Message("The document is erased."))
+    notice = Message("The document is erased. Its file stays, because another delivery holds the same one.")
+    return visit.go(f"/documents/{document_id}", notice)
+
+
+def _proposed_case(visit: Visit, document: Document, no_case: Suggestion | None) -> dict[str, str]:
+    likeliest_unit = (no_case.unit if no_case else None) or document.unit or visit.office.settings.default_unit
+    return {
+        "title": document.title or document.summary or document.name,
+        "unit": own_unit(visit.user) or likeliest_unit,
+    }
+
+
+def _rail(visit: Visit, tray: Tray, document_id: int) -> dict[str, Any]:
+    items = queue.list_queue(visit.office, visit.user, tray.filter, size=_RAIL_LENGTH).items
+    ids = [item.document.id for item in items]
+    return {
+        "tray": tray,
+        "rail": items,
+        "tray_count": queue.count_queue(visit.office, visit.user, tray.filter),
+        "previous_id": ids[ids.index(document_id) - 1] if document_id in ids[1:] else None,
+    }

@@ -1,0 +1,87 @@
+"""The queue of mail, its sure suggestions, and uploads."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, UploadFile
+from fastapi.responses import Response
+from pydantic import StringConstraints
+
+from mtc.errors import InputError
+from mtc.messages import Message
+from mtc.records import filing, queue, units
+from mtc.service import desk
+from mtc.store.tables import Direction, State
+from mtc.web.pages.tray import CurrentTray
+from mtc.web.visit import CurrentVisit, PageNumber
+
+router = APIRouter()
+_SURE_AT_ONCE = 200
+# "document id:case id", as the list showed them.
+SeenPair = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,9}:[0-9]{1,9}$")]
+
+
+@router.get("/")
+def mail(visit: CurrentVisit, tray: CurrentTray, page: PageNumber = 1) -> Response:
+    office, user = visit.office, visit.user
+    return visit.show(
+        "mail/queue.html",
+        tray=tray,
+        listed=queue.list_queue(office, user, tray.filter, page),
+        counts=queue.queue_counts(office, user),
+        sure_count=queue.count_queue(office, user, replace(tray, state="waiting", confidence="sure").filter),
+        units=units.list_units(office),
+        last=filing.last_decided(office, user),
+    )
+
+
+@router.get("/mail/review")
+def review(visit: CurrentVisit, tray: CurrentTray) -> Response:
+    return visit.go(tray.after(visit, None))
+
+
+@router.get("/mail/sure")
+def sure_suggestions(visit: CurrentVisit, tray: CurrentTray) -> Response:
+    sure = replace(tray, state="waiting", confidence="sure")
+    listed = queue.list_queue(visit.office, visit.user, sure.filter, size=_SURE_AT_ONCE)
+    joining = [item for item in listed.items if item.case and item.case.is_open]
+    return visit.show(
+        "mail/sure.html", tray=tray, items=joining, others=len(listed.items) - len(joining), has_more=listed.has_more
+    )
+
+
+@router.post("/mail/sure")
+def accept_sure(
+    visit: CurrentVisit, tray: CurrentTray, seen: Annotated[list[SeenPair], Form(default_factory=list)]
+) -> Response:
+    if not seen:
+        raise InputError("Tick at least one row.")
+    pairs = (pair.split(":") for pair in seen)
+    result = desk.accept_seen(visit.daemon.adviser, visit.user, {int(document): int(case) for document, case in pairs})
+    if not result.left:
+        return visit.go(tray.at("/"), Message("Documents filed: {filed}.", filed=len(result.filed)))
+    notice = Message(
+        "Documents filed: {filed}. Left out, because the suggestion changed or somebody else was first: {left}.",
+        filed=len(result.filed),
+        left=len(result.left),
+    )
+    return visit.go(tray.at("/"), notice)
+
+
+@router.post("/mail/upload")
+def upload(
+    visit: CurrentVisit,
+    files: list[UploadFile],
+    direction: Annotated[Literal["incoming", "outgoing"], Form()] = "incoming",
+) -> Response:
+    added = [
+        desk.upload(visit.daemon, visit.user, file.filename or "", file.file, Direction(direction)) for file in files
+    ]
+    if repeats := sum(document.state is State.REPEAT for document in added):
+        notice = Message(
+            "Files added: {count}. Already here, so listed under Repeats: {repeats}.", count=len(added), repeats=repeats
+        )
+        return visit.go_back(notice)
+    return visit.go_back(
+        Message("Files added: {count}. They join the queue as soon as they are read.", count=len(added))
+    )

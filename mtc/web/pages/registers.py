@@ -1,0 +1,77 @@
+"""The three registers: on screen a page at a time, and whole for the printer or a spreadsheet."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from io import BytesIO
+from typing import Any, Literal
+
+from fastapi import APIRouter
+from fastapi.responses import Response
+
+from mtc.records import registers, spreadsheets, units
+from mtc.web.dependencies import Id, language_of
+from mtc.web.downloads import download
+from mtc.web.visit import Blankable, CurrentVisit, PageNumber, Visit, Year
+
+router = APIRouter()
+Form = Literal["screen", "print", "xlsx", "csv"]
+_SPREADSHEETS = {
+    "xlsx": (spreadsheets.write_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "csv": (spreadsheets.write_csv, "text/csv; charset=utf-8"),
+}
+
+
+@router.get("/registers/incoming")
+def incoming(
+    visit: CurrentVisit,
+    year: Blankable[Year] = None,
+    since: Blankable[date] = None,
+    until: Blankable[date] = None,
+    sort: str = "number",
+    form: Form = "screen",
+    page: PageNumber = 1,
+) -> Response:
+    chosen: dict[str, Any] = {"year": year or visit.office.today().year, "since": since, "until": until, "sort": sort}
+    make = partial(registers.incoming_register, visit.office, visit.user, **chosen)
+    return _present(visit, "registers/incoming.html", make, form, page, query=chosen)
+
+
+@router.get("/registers/cases")
+def case_list(
+    visit: CurrentVisit,
+    year: Blankable[Year] = None,
+    symbol: str = "",
+    unit: str = "",
+    form: Form = "screen",
+    page: PageNumber = 1,
+) -> Response:
+    office, year = visit.office, year or visit.office.today().year
+    make = partial(
+        registers.case_list, office, visit.user, year=year, class_symbol=symbol.strip() or None, unit=unit or None
+    )
+    query = {"year": year, "symbol": symbol, "unit": unit}
+    return _present(visit, "registers/cases.html", make, form, page, query=query, units=units.list_units(office))
+
+
+@router.get("/cases/{case_id}/record")
+def case_record(visit: CurrentVisit, case_id: Id, form: Form = "screen", page: PageNumber = 1) -> Response:
+    make = partial(registers.case_record, visit.office, visit.user, case_id)
+    return _present(visit, "registers/record.html", make, form, page, query={}, case_id=case_id)
+
+
+def _present(
+    visit: Visit, template: str, make: Callable[..., registers.Register], form: Form, page: int, **values: Any
+) -> Response:
+    register, language = make(page=page if form == "screen" else None), language_of(visit.request)
+    if form in _SPREADSHEETS:
+        (write, media_type), written = _SPREADSHEETS[form], BytesIO()
+        write(register, written, language)
+        return download(written.getvalue(), f"{register.name}.{form}", media_type)
+    return visit.show(
+        template if form == "screen" else "registers/print.html",
+        register=register,
+        page=page,
+        path=visit.request.url.path,
+        **values,
+    )
