@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -10,6 +11,16 @@ def require(program, product=None):
     """The path of a system program. Without it the test skips, which --no-skips makes a failure."""
     search = os.pathsep.join([os.environ.get("PATH", os.defpath), "/usr/sbin"])
     return shutil.which(program, path=search) or pytest.skip(f"{product or program} is not installed")
+
+
+def wait_for(condition, seconds=120):
+    """The condition's first true result."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            pytest.fail(f"Still waiting after {seconds} s")
+        time.sleep(0.02)
+    return result
 
 
 def mtc(*arguments, home=None, check=True, **environment):
