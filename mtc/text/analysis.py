@@ -55,6 +55,10 @@ class Analyzer:
         self._chunks = _BoundedCache(self._analyse_chunk)
         self.stop_words = frozenset(self.lemmas(STOP_WORDS[language]))
 
+    @property
+    def has_dictionary(self) -> bool:
+        return self._dictionary is not None
+
     def lemmas(self, text: str) -> list[str]:
         """Folded lemmas in order, stop words included. A token with a digit stays whole."""
         return list(chain.from_iterable(map(self._chunks.__getitem__, text.lower().split())))

@@ -19,8 +19,10 @@ _ACCENTED = {"a": "ą", "c": "ć", "e": "ę", "l": "ł", "n": "ń", "o": "ó", "
 _MAY_BE_ACCENTED = re.compile(
     r"(?<=.)[ae](?![aeiouyjmnrh])|[cn](?![aeiouyhzj])|s(?![aeiouyzjkt])|l(?![ij])|o(?![aeiouyn]|$)|(?<![cs])z"
 )
+_FOREIGN = re.compile(r"[qvx]|[gptsw]h|ll|tt|ss|^y")
 _MOST_ACCENTS = 4
-_MOST_SPELLINGS = 128
+_SPELLINGS_IF_KNOWN = 16
+_SPELLINGS_IF_UNKNOWN = 160
 
 
 class Entry(NamedTuple):
@@ -55,7 +57,7 @@ class Dictionary:
     def look_up(self, word: str) -> Entry | None:
         """The likeliest entry for a lower-case word, without regard to its context."""
         readings = self._readings(word)
-        spellings = _spellings(word) if word.isascii() else iter(())
+        spellings = _spellings(word, _SPELLINGS_IF_KNOWN if readings else _SPELLINGS_IF_UNKNOWN)
         # Typed without diacritics, "oplata" is a rare verb, and "opłata" is what was meant.
         while not any(reading.rarity <= _COMMON_NOUN for reading in readings) and (spelling := next(spellings, None)):
             readings += self._readings(spelling, is_guess=True)
@@ -98,11 +100,13 @@ def _rarity(word: str, tag: str, *, is_name: bool, is_labelled: bool) -> int:
     return {"subst": _COMMON_NOUN, "adj": 2, "brev": 2}.get(tag, 3)
 
 
-def _spellings(word: str) -> Iterator[str]:
+def _spellings(word: str, limit: int) -> Iterator[str]:
     """The ways to put diacritics back, fewest first."""
+    if not word.isascii() or _FOREIGN.search(word):
+        return
     places = [found.start() for found in _MAY_BE_ACCENTED.finditer(word)]
     choices = chain.from_iterable(combinations(places, count) for count in range(1, _MOST_ACCENTS + 1))
-    for chosen in islice(choices, _MOST_SPELLINGS):
+    for chosen in islice(choices, limit):
         letters = list(word)
         for accented in product(*(_ACCENTED[word[place]] for place in chosen)):
             for place, letter in zip(chosen, accented, strict=True):

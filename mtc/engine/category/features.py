@@ -67,5 +67,5 @@ def _body_weights(body: list[str]) -> np.ndarray:
 
 @lru_cache(maxsize=1 << 16)
 def _hashes(lemma: str) -> int:
-    whole, stem = (crc32(part.encode()) & _HASH_MASK for part in (lemma, lemma[:_STEM_LETTERS]))
+    whole, stem = (crc32(part.encode()) & _HASH_MASK for part in (lemma, lemma.rstrip("aeiouy")[:_STEM_LETTERS]))
     return whole << VIEW_SHIFT | stem

@@ -25,6 +25,9 @@ class Tree:
         self.classes = {entry.symbol: entry for entry in plan}
         self._ancestors = {symbol: self._climb(symbol) for symbol in self.classes}
 
+    def takes_documents(self, symbol: str) -> bool:
+        return symbol not in self.classes or self.classes[symbol].is_final
+
     def ancestors(self, symbol: str) -> list[PlanClass]:
         """The branches that a class is in, narrowest first."""
         return self._ancestors.get(symbol, [])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -35,15 +36,16 @@ class ClassRanking:
         return 0.0 if column is None else float(self._shares[column])
 
     def top(self, count: int) -> list[tuple[str, float]]:
+        """The likeliest classes, without those that have been retired or divided since documents went into them."""
         symbols = list(self._columns)
-        order = np.argsort(-self._shares, kind="stable")[:count]
-        return [(symbols[column], float(self._shares[column])) for column in order]
+        ranked = ((symbols[column], float(self._shares[column])) for column in np.argsort(-self._shares, kind="stable"))
+        return list(islice((pair for pair in ranked if self._tree.takes_documents(pair[0])), count))
 
     def reasons(self) -> list[Message]:
         """Why the first class is first and, if it is in doubt, which branch is not."""
-        if not self._columns:
+        if not (first := self.top(1)):
             return []
-        [(symbol, share)] = self.top(1)
+        [(symbol, share)] = first
         reasons = _explain(symbol, self._grounds(symbol))
         if reasons and share < _SURE:
             reasons += self._sure_branch(symbol)

@@ -16,16 +16,16 @@ from mtc.text.analysis import Analyzer, Words
 # How much is known of a class: the model has learned it, it has only neighbours, or it has only its description.
 _LEARNED, _NEIGHBOURING, _DESCRIBED = range(3)
 
-# Log-odds for each kind of class. The columns are those of `_evidence`.
+# Log-odds for each kind of class, fitted for the Brier score on replays of histories from none to 12,000 documents.
 _BLEND = np.array(
     [
-        # constant, model, small model, vote, nearest, title
-        [0.0, 3.0, 6.0, 0.5, 4.0, 2.0],
-        [-7.0, 0.0, 0.0, 1.5, 8.0, 20.0],
-        [-4.0, 0.0, 0.0, 0.0, 0.0, 33.0],
+        # constant, model, model if small, vote, nearest, title
+        [0.0, 3.2, 14.5, 0.25, 0.0, 0.2],
+        [-6.8, 0.0, 0.0, 1.3, 5.7, 1.4],
+        [-4.8, 0.0, 0.0, 0.0, 0.0, 3.1],
     ]
 )
-_KINSHIP = np.array([0.1, 0.3, 0.3])
+_KINSHIP = np.array([0.1, 0.2, 0.5])
 # Squared cosines that add up to less than this are chance, and win no vote.
 _ABSTENTION = 0.02
 _SMALL_SHARE = 0.02
@@ -75,7 +75,8 @@ class ClassStage:
             vote[columns[symbol]] += cosine * cosine
             nearest[columns[symbol]] = max(nearest[columns[symbol]], cosine)
         vote[:] = np.log1p(vote / (vote.sum() + _ABSTENTION) / _SMALL_SHARE)
-        title[: len(self._columns)] = self._titles.scores(features)
+        # The larger the plan, the more it means to be the title that fits.
+        title[: len(self._columns)] = np.sqrt(self._titles.scores(features)) * np.log(len(columns) or 1)
 
         kinds = np.where(nearest > 0, _NEIGHBOURING, _DESCRIBED)
         kinds[: self._learned] = _LEARNED
