@@ -24,7 +24,7 @@ from mtc.store.tables import Case, Content, Direction, Document, Filing, JrwaCla
 _NAMESPACE = "http://www.mswia.gov.pl/standardy/ndap"
 _DATE_KINDS = {Direction.INCOMING: "otrzymany", Direction.OUTGOING: "wyslany", Direction.NOTE: "stworzony"}
 # The regulation forbids some characters in names and Windows others; these are safe everywhere.
-_UNSAFE_IN_NAME = re.compile(r"[^\w.()-]+")
+_UNSAFE_IN_NAME = re.compile(r"[^\w.()-]+|\.{2,}")
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Element = etree._Element

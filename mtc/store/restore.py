@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import re
 import shutil
 import tarfile
@@ -25,7 +26,7 @@ from mtc.store.backup_file import DamagedBackupError, Manifest, is_backup, read_
 from mtc.store.check import originals_in_use
 from mtc.store.connecting import connect, name_of
 from mtc.store.office import home_lock, make_folders
-from mtc.store.originals import Originals, sync_folder
+from mtc.store.originals import Originals
 from mtc.store.settings_file import write_settings_file
 from mtc.store.table_rows import RowLoader, stored_tables
 
@@ -61,7 +62,7 @@ def restore(settings: Settings, backup: Path) -> None:
             undo.callback(_clear, settings.originals)
             for folder in staging.iterdir():
                 shutil.move(folder, settings.originals)
-            sync_folder(settings.originals)
+            os.sync()  # once for all the files: one by one, a city's would take hours
         undo.pop_all()
     staging.rmdir()
     write_settings_file(settings.home, saved_settings)
@@ -115,8 +116,8 @@ def _load(file: IO[bytes], session: Session, originals: Originals, settings: Set
         if table := re.fullmatch(r"tables/(\w+)/\d+\.jsonl\.gz", name):
             with gzip.open(io.BytesIO(_read_whole(content))) as part:
                 rows.load(table[1], _read_whole(part).splitlines())
-        elif re.fullmatch(f"originals/{_SHA256}", name):
-            originals.put(content)
+        elif original := re.fullmatch(f"originals/({_SHA256})", name):
+            _write_original(originals.path(original[1]), content)
         else:
             raise DamagedBackupError("it holds a file that no backup has")
     rows.finish()
@@ -125,6 +126,13 @@ def _load(file: IO[bytes], session: Session, originals: Originals, settings: Set
     if not all(re.fullmatch(_SHA256, sha256) for sha256 in originals_in_use(session)):
         raise DamagedBackupError("a document names its original by something other than a hash")
     return saved_settings
+
+
+def _write_original(path: Path, content: IO[bytes]) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.touch(0o600)
+    with path.open("wb") as file:
+        shutil.copyfileobj(content, file)
 
 
 def _portable_settings() -> set[str]:

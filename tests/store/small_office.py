@@ -1,9 +1,10 @@
 """Records for the tests of backups, checks and packages, made as the daemon and a clerk make them."""
 
 import io
+import json
 import uuid
 
-from sqlalchemy import select
+from sqlalchemy import inspect, select, text
 
 from mtc.intake.readers import Reading
 from mtc.records.deliveries import Delivery, register_deliveries
@@ -20,10 +21,10 @@ def add_plan(office):
         session.add(JrwaClass(symbol="0050", title="Zarządzenia wójta", archival_category="B5", is_final=True))
 
 
-def receive(office, text, name="pismo.txt", **delivery):
-    original = office.originals.put(io.BytesIO(text.encode()))
+def receive(office, content, name="pismo.txt", **delivery):
+    original = office.originals.put(io.BytesIO(content.encode()))
     [document] = register_deliveries(office, None, [Delivery(uuid.uuid4().hex, name, original, **delivery)])
-    reading = Reading(text=text, title=text[:40], sender="Józef Żółw", media_type="text/plain")
+    reading = Reading(text=content, title=content[:40], sender="Józef Żółw", media_type="text/plain")
     store_readings(office, [Result(document.id, reading, suggestions=[])])
     return document
 
@@ -61,3 +62,20 @@ def all_rows(office):
             for table in Base.metadata.sorted_tables
             if table.name not in terms
         }
+
+
+def structure(database):
+    with database.engine.connect() as connection:
+        look = inspect(connection)
+        triggers = "SELECT sql FROM sqlite_master WHERE type = 'trigger' OR sql LIKE '%VIRTUAL%'"
+        return {
+            table: [
+                sorted(map(repr, look.get_columns(table))),
+                look.get_pk_constraint(table),
+                sorted(json.dumps(index, default=str) for index in look.get_indexes(table)),
+                sorted(map(repr, look.get_foreign_keys(table))),
+                sorted(map(repr, look.get_unique_constraints(table))),
+            ]
+            for table in look.get_table_names()
+            if table != "alembic_version"
+        } | {"search": sorted(connection.scalars(text(triggers))) if database.is_sqlite else None}

@@ -1,4 +1,3 @@
-import json
 import shutil
 import socket
 import sqlite3
@@ -8,7 +7,7 @@ from contextlib import closing
 
 import pytest
 from alembic.script import ScriptDirectory
-from sqlalchemy import inspect, text
+from sqlalchemy import text
 
 from mtc.errors import SetupError
 from mtc.resources import bundled
@@ -16,25 +15,8 @@ from mtc.settings import Settings
 from mtc.store import connecting, schema
 from mtc.store.connecting import connect
 from mtc.store.office import create_office, home_lock, open_office
-from tests.store.small_office import all_rows, fill
+from tests.store.small_office import all_rows, fill, structure
 from tests.support import mtc
-
-
-def structure(database):
-    with database.engine.connect() as connection:
-        look = inspect(connection)
-        triggers = "SELECT sql FROM sqlite_master WHERE type = 'trigger' OR sql LIKE '%VIRTUAL%'"
-        return {
-            table: [
-                sorted(map(repr, look.get_columns(table))),
-                look.get_pk_constraint(table),
-                sorted(json.dumps(index, default=str) for index in look.get_indexes(table)),
-                sorted(map(repr, look.get_foreign_keys(table))),
-                sorted(map(repr, look.get_unique_constraints(table))),
-            ]
-            for table in look.get_table_names()
-            if table != "alembic_version"
-        } | {"search": sorted(connection.scalars(text(triggers))) if database.is_sqlite else None}
 
 
 def test_the_program_knows_the_newest_migration():
