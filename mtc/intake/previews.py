@@ -1,6 +1,7 @@
 """What the desk shows of an original, and the splitting of a scanned stack.
 
-These parse the file, and PDFium is not thread-safe, so call them in a child process. `route` is a part's, from `Reading`.
+These parse the file, and PDFium is not thread-safe, so call them in a child process.
+A `route` is that of a part of the file's `Reading`.
 """
 
 import io
@@ -14,7 +15,7 @@ from PIL.Image import Image, Resampling
 from mtc.errors import InputError, MtcError, NotFoundError
 from mtc.intake.readers import detection
 from mtc.intake.readers.formats import pdf, scan
-from mtc.intake.readers.limits import Budget, Limits
+from mtc.intake.readers.limits import DEFAULT_LIMITS, Budget
 
 PAGE_IMAGE_TYPE = "image/jpeg"
 
@@ -114,7 +115,7 @@ def _paged_format(data: bytes) -> detection.Format:
 
 
 def _budget() -> Budget:
-    return Budget(Limits(), ocr=False)
+    return Budget(DEFAULT_LIMITS, ocr=False)
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import os
 import re
 import struct
-import warnings
 import zipfile
 from pathlib import Path
 from typing import IO
@@ -11,7 +10,7 @@ from typing import IO
 from mtc.intake.readers import detection
 
 _TAIL_BYTES = 65536
-_OLE_SECTOR = 512
+_CUT_SHORT = (SyntaxError, ValueError, TypeError, LookupError, EOFError, OSError, struct.error)
 _STRIPS, _STRIP_LENGTHS, _TILES, _TILE_LENGTHS = 273, 279, 324, 325
 # Each is searched for from the last place where the format shows that more content had begun.
 _ENDINGS = {
@@ -34,7 +33,7 @@ def looks_incomplete(path: Path) -> bool:
         if head.startswith(detection.ZIP_MAGIC):
             return not zipfile.is_zipfile(file)
         if head.startswith(detection.OLE_MAGIC):
-            return size % _OLE_SECTOR != 0
+            return not _holds_every_sector(file)
         found = detection.format_by_head(head)
         if found is detection.TIFF:
             return not _holds_every_page(file, size)
@@ -46,15 +45,26 @@ def looks_incomplete(path: Path) -> bool:
     return False
 
 
+def _holds_every_sector(file: IO[bytes]) -> bool:
+    from olefile import MAXREGSECT, OleFileIO
+
+    file.seek(0)
+    try:
+        with OleFileIO(file) as compound:
+            return not any(compound.nb_sect <= following <= MAXREGSECT for following in compound.fat)
+    except _CUT_SHORT:
+        return False
+
+
 def _holds_every_page(file: IO[bytes], size: int) -> bool:
     from PIL.TiffImagePlugin import TiffImageFile
 
     file.seek(0)
     try:
-        with warnings.catch_warnings(action="error"), TiffImageFile(file) as image:
+        with TiffImageFile(file) as image:
             image.seek(image.n_frames - 1)
             tags = image.tag_v2
             starts, lengths = (_STRIPS, _STRIP_LENGTHS) if _STRIPS in tags else (_TILES, _TILE_LENGTHS)
             return all(start + length <= size for start, length in zip(tags[starts], tags[lengths], strict=True))
-    except (SyntaxError, ValueError, TypeError, LookupError, EOFError, OSError, struct.error, Warning):
+    except _CUT_SHORT:
         return False

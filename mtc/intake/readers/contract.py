@@ -11,6 +11,9 @@ from mtc.text.folding import clean
 from mtc.text.heading import Heading
 
 SIGNED = Message("Electronic signature present, not verified.")
+NO_TESSERACT = Message(
+    "Reading a scan needs Tesseract with Polish. Install tesseract-ocr and tesseract-ocr-pol, then read it again."
+)
 _FIELD_LENGTH = 500
 
 

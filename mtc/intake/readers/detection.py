@@ -64,7 +64,8 @@ _HTML_START = re.compile(rb"(?i)<(?:!doctype\s+html|html|head|body|meta|title|di
 _XML_PROLOG = re.compile(rb"(?s)(?:<\?.*?\?>|<!--.*?-->|\s)*+")
 _XML_START = re.compile(rb"<\?xml|<[\w:.-]+\s[^<>]*xmlns")
 _HEADER_BLOCK = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)+")
-_MAIL_HEADER = re.compile(rb"(?im)^(from|to|subject|date|received|message-id|mime-version|return-path|delivered-to):")
+# A typed memo may begin with "From:" and "Subject:" too.
+_MAIL_HEADER = re.compile(rb"(?im)^(?:from:.*@|received:\s*(?:from|by) |message-id:|mime-version:|return-path:)")
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -99,13 +100,18 @@ def format_by_head(head: bytes) -> Format | None:
         return HTML
     if _XML_START.match(narrow):
         return XML
-    is_text = len(narrow) * 5 >= len(head.strip()) and len(_CONTROLS.findall(narrow)) * 20 <= len(narrow)
-    return TEXT if is_text or head.startswith((b"\xff\xfe", b"\xfe\xff")) else None
+    return TEXT if _is_utf16(head) or len(_CONTROLS.findall(head)) <= len(head) // 20 else None
+
+
+def _is_utf16(head: bytes) -> bool:
+    """By its mark or, in Latin script, by every other byte being zero."""
+    fewer, more = sorted((head[::2].count(0), head[1::2].count(0)))
+    return head.startswith((b"\xff\xfe", b"\xfe\xff")) or more - fewer > len(head) / 3
 
 
 def _is_mail(head: bytes) -> bool:
-    block = _HEADER_BLOCK.match(head)
-    return block is not None and len({name.lower() for name in _MAIL_HEADER.findall(block[0])}) >= 2
+    block = _HEADER_BLOCK.match(b"\n".join([*head.splitlines(), b""]))
+    return block is not None and _MAIL_HEADER.search(block[0]) is not None
 
 
 def _zipped_format(data: bytes) -> Format:

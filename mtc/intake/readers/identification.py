@@ -1,5 +1,6 @@
 """A delivery's title, sender, date and sign, when several of its parts have a say."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
@@ -8,21 +9,36 @@ from mtc.intake.readers.unwrapping import Piece
 from mtc.text.folding import fold
 from mtc.text.heading import Heading, read_heading
 
-_COVERING_NOTE_LENGTH = 1500
-_GENERIC_TITLES = ("pismo ogolne", "wzor pisma ogolnego", "(no subject)", "(brak tematu)", "(bez tematu)")
+_NOTE_LENGTH = 400
+_NOTE_WITH_FOOTER_LENGTH = 1500
+_POINTS_TO_ATTACHMENT = re.compile("zalacz|przesyla|przekazuj|attach|enclos")
+_QUOTED_MAIL = re.compile(
+    r"(?m)^(?:>|(?:Od|From): |-{2,10} ?(?:Orig|Forward|Wiadom|Treść)"
+    r"|(?:W dniu|Dnia|On) .{5,200}(?:pisze|napisał|wrote))"
+)
+_GENERIC_TITLE = re.compile(r"(?:wzor )?pism[oa] ogolne(?:go)?(?: do podmiotu publicznego| \(epuap\))?")
 
 
 def identify(pieces: Sequence[Piece]) -> Heading:
     """The heading of the first piece, which holds the others."""
     content = pieces[0].content
     fields = _tidy(content.fields)
-    written = read_heading(content.text) if content.is_letter else Heading()
+    text = _without_quoted_mail(content.text) if fields.date else content.text
+    written = read_heading(text) if content.is_letter else Heading()
+    # A mail's or a form's date is when it was sent. The date on the letter comes first.
+    envelope = Heading(fields.title, fields.sender)
+    own = _first_of(replace(fields, date=None), written, fields)
+    if written.date and (written.sign or len(text) > _NOTE_LENGTH):
+        return own
     enclosed = _enclosed_letter(pieces)
-    # A mail's or a form's date is when it was sent; the date on the letter comes first.
-    envelope = replace(fields, date=None)
-    if content.pages or len(content.text) > _COVERING_NOTE_LENGTH or (written.date and written.sign):
-        return _first_of(envelope, written, fields, enclosed)
-    return _first_of(replace(envelope, sign=None), Heading(date=written.date), enclosed, fields, written)
+    if len(text) <= _NOTE_WITH_FOOTER_LENGTH or _POINTS_TO_ATTACHMENT.search(fold(text[:_NOTE_LENGTH])):
+        return _first_of(envelope, enclosed, own)
+    return _first_of(own, enclosed)
+
+
+def _without_quoted_mail(text: str) -> str:
+    """A reply's own words: the date and sign of the mail that it quotes are not its own."""
+    return _QUOTED_MAIL.split(text, maxsplit=1)[0].strip() or text
 
 
 def _enclosed_letter(pieces: Sequence[Piece]) -> Heading:
@@ -50,5 +66,5 @@ def _first_of(*headings: Heading) -> Heading:
 
 def _tidy(fields: Heading) -> Heading:
     title, sender, sign = (one_line(value) for value in (fields.title, fields.sender, fields.sign))
-    is_generic = fold(title).startswith(_GENERIC_TITLES)
+    is_generic = _GENERIC_TITLE.fullmatch(fold(title))
     return Heading(None if is_generic else title or None, sender or None, fields.date, sign or None)

@@ -13,12 +13,12 @@ _DIGIT = re.compile(r"\d")
 _BROKEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uefff\ufffd]|[a-zA-Z][³¹±¶¼¿œŸ][a-z]|[À-ÿ]{3}")
 _VOWELS = "aeiouy"
 # Consonants that follow one another within Polish and English words. Any consonant may stand by a vowel.
-_CLUSTERS = (
-    "bl br bs ch cj ck cn cr ct cz dc dk dl dm dn dp dr ds dw dz gd gh gl gm gn gr hn hr ht jc jd jm jn js kc kl kr ks kt "
-    "kw lb lc ld lk ll ln ls lt mb mm mn mp ms nc nd nf ng nk nn nr ns nt ph pl pn pp pr ps pt rc rd rg rk rl rm rn rr rs "
-    "rt rw rz sc sh sk sl sm sn sp ss st sw sz th tk tl tn tr ts tt tw wc wd wh wk wl wn wp wr ws wz zb zc zd zg zk zl zm "
-    "zn zp zr zt zw ff fr"
-)
+_CLUSTERS = """
+    bl br bs ch cj ck cn cr ct cz dc dk dl dm dn dp dr ds dw dz ff fr gd gh gl gm gn gr hn hr ht jc jd jm jn js kc
+    kl kr ks kt kw lb lc ld lk ll ln ls lt mb mm mn mp ms nc nd nf ng nk nn nr ns nt ph pl pn pp pr ps pt rc rd rg
+    rk rl rm rn rr rs rt rw rz sc sh sk sl sm sn sp ss st sw sz th tk tl tn tr ts tt tw wc wd wh wk wl wn wp wr ws
+    wz zb zc zd zg zk zl zm zn zp zr zt zw
+"""
 _USUAL_PAIRS = frozenset(_CLUSTERS.split()) | {
     pair for vowel in _VOWELS for letter in "abcdefghijklmnoprstuvwyz" for pair in (vowel + letter, letter + vowel)
 }
@@ -36,7 +36,7 @@ def is_garbage(text: str) -> bool:
 
 def _is_symbols(sample: str, visible: int) -> bool:
     # The dotted lines and rules of a form are no sign of damage.
-    marks = visible - len(_LETTER.findall(sample)) - len(_DIGIT.findall(sample)) - sum(map(sample.count, ".…_-,|"))
+    marks = visible - len(_LETTER.findall(sample)) - len(_DIGIT.findall(sample)) - sum(map(sample.count, ".…_-,|*~="))
     return visible >= 40 and marks > visible * 0.4
 
 

@@ -21,6 +21,9 @@ class Limits:
     ocr_pixels: int = 20_000_000
 
 
+DEFAULT_LIMITS = Limits()
+
+
 class Budget:
     """What one delivery has used of its limits. Readers ask before they spend, so a refusal is quick."""
 

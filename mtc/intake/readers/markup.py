@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from lxml import etree
 
@@ -12,17 +12,20 @@ from mtc.text.dates import parse_date
 Element = etree._Element
 
 _SPACES = re.compile(r"[ \t\r\n]+")
+_ENCODED_DATA = re.compile(r"[A-Za-z0-9+/\r\n]{200}")
 _LINE_BREAKS = re.compile(r"\n[\n ]*")
 
 
 def parse_xml(data: bytes) -> Element:
     # Base64 attachments make text nodes larger than libxml2 allows by default.
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
+    )
     return etree.fromstring(data.lstrip(), parser)
 
 
 def local_name(element: Element) -> str:
-    """The tag without its namespace; empty for an entity or a processing instruction."""
+    """The tag without its namespace; empty for an unresolved entity."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
@@ -44,7 +47,8 @@ def find_all(element: Element, path: str) -> list[Element]:
 
 def values_in(*elements: Element) -> str:
     """The text of a form whose fields have no meaning to us, one value a line."""
-    return "\n".join(value for element in elements for text in element.itertext() if (value := str(text).strip()))
+    values = (str(text).strip() for element in elements for text in element.itertext())
+    return "\n".join(value for value in values if value and not _ENCODED_DATA.match(value))
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,9 @@ class Layout:
     marks: Mapping[str, str]
     skipped: Collection[str]
     # Where line ends in the source are line ends in the text.
-    verbatim: Collection[str] = field(default=())
+    verbatim: Collection[str] = ()
+    # Where given, the only elements whose text counts: anything between them is indentation.
+    runs: Collection[str] = ()
 
     def text(self, root: Element) -> str:
         pieces = []
@@ -71,6 +77,7 @@ class Layout:
                 pieces.append("\n")
             if event == "start":
                 pieces.append(self.marks.get(name, ""))
-            if text := element.text if event == "start" else element.tail:
+            text = element.text if event == "start" else element.tail
+            if text and (not self.runs or (event == "start" and name in self.runs)):
                 pieces.append(text if verbatim else _SPACES.sub(" ", text))
         return _LINE_BREAKS.sub("\n", "".join(pieces)).strip()

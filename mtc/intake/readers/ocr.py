@@ -8,15 +8,17 @@ import subprocess
 from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from PIL.Image import Image
 
 from mtc.errors import SetupError
+from mtc.intake.readers.contract import NO_TESSERACT
 
 BEST_DPI = 300
 
+_LOWEST_DPI = 100
 _MOST_AT_ONCE = 4
 _LONGEST_SIDE = 32_000
 _SURE_WORD = 70
@@ -28,6 +30,7 @@ _GOOD = 0.6
 class Sheet:
     image: Image
     dpi: float
+    is_photograph: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ def recognise(sheets: Iterable[Sheet]) -> list[str]:
 def _recognise_upright(sheet: Sheet) -> str:
     best = _recognise(sheet)
     if best.characters and (best.is_sideways or best.sure_share < _GOOD) and (angle := _rotation(sheet)):
-        turned = _recognise(Sheet(sheet.image.rotate(-angle, expand=True), sheet.dpi))
+        turned = _recognise(replace(sheet, image=sheet.image.rotate(-angle, expand=True)))
         if turned.sure_characters >= best.sure_characters * 0.9:
             best = turned
     # A photograph or a drawing yields stray letters, which nothing should learn from.
@@ -75,7 +78,7 @@ def _recognise(sheet: Sheet) -> _Result:
     done = _tesseract(sheet, "-l", "pol", "-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1")
     if done.returncode != 0:
         if b"Failed loading language" in done.stderr:
-            raise _not_installed()
+            raise SetupError(NO_TESSERACT.template)
         raise SetupError("Tesseract failed on a page (exit status {status}).", status=done.returncode)
     # Level, page, block, paragraph, line, word, left, top, width, height, confidence, text.
     rows = [row.split("\t") for row in done.stdout.decode(errors="replace").split("\n")[1:]]
@@ -102,16 +105,13 @@ def _tesseract(sheet: Sheet, *options: str) -> subprocess.CompletedProcess[bytes
     # Always our own bitmap: Tesseract takes input that is not an image for a list of files and addresses to open.
     bitmap = io.BytesIO()
     sheet.image.save(bitmap, "PPM")
-    command = ["tesseract", "stdin", "stdout", "--dpi", str(round(sheet.dpi)), *options]
+    command = ["tesseract", "stdin", "stdout", "--dpi", str(round(max(sheet.dpi, _LOWEST_DPI))), *options]
+    if sheet.is_photograph:
+        # Sauvola's local threshold. A single one for the page turns a shadow black.
+        command += ["-c", "thresholding_method=2"]
     try:
         # Tesseract's own threads cost more than they give.
         environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
         return subprocess.run(command, input=bitmap.getvalue(), capture_output=True, env=environment, check=False)
     except FileNotFoundError:
-        raise _not_installed() from None
-
-
-def _not_installed() -> SetupError:
-    return SetupError(
-        "Reading a scan needs Tesseract with Polish. Install tesseract-ocr and tesseract-ocr-pol, then read it again."
-    )
+        raise SetupError(NO_TESSERACT.template) from None

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from mtc.errors import InputError
-from mtc.intake.readers.contract import Attachment, one_line
+from mtc.intake.readers.contract import NO_TESSERACT, Attachment, one_line
 from mtc.intake.readers.identification import identify
-from mtc.intake.readers.limits import Budget, Limits
+from mtc.intake.readers.limits import DEFAULT_LIMITS, Budget, Limits
 from mtc.intake.readers.unwrapping import Piece, unwrap
 from mtc.messages import Message
 from mtc.text.signs import find_signs
@@ -33,7 +33,7 @@ class Reading:
     pages: int | None = None
     # The file itself, then its attachments, depth first.
     parts: list[Part] = field(default_factory=list)
-    # Why there is no text. When only some is missing, the part concerned has a remark instead.
+    # Why the text is missing, all or some. An attachment that fails beside readable parts has a remark instead.
     problem: Message | None = None
     needs_ocr: bool = False
 
@@ -42,7 +42,7 @@ class Reading:
         return [Message.from_json(remark) for part in self.parts for remark in part["remarks"]]
 
 
-def read_file(path: Path, name: str, *, ocr: bool = True, limits: Limits = Limits()) -> Reading:
+def read_file(path: Path, name: str, *, ocr: bool = True, limits: Limits = DEFAULT_LIMITS) -> Reading:
     """Never raises on bad content. With `ocr` off, pages that need it are left out and `needs_ocr` is set."""
     budget = Budget(limits, ocr=ocr)
     try:
@@ -91,10 +91,15 @@ def _join(pieces: Sequence[Piece]) -> tuple[str, list[Part]]:
                 "pages": content.pages,
                 "start": start,
                 "end": end,
-                "remarks": [remark.to_json() for remark in (*content.remarks, content.problem) if remark],
+                "remarks": [remark.to_json() for remark in _remarks(piece)],
             }
         )
     return _BETWEEN_PARTS.join(texts), parts
+
+
+def _remarks(piece: Piece) -> list[Message]:
+    problem = piece.content.problem
+    return piece.content.remarks + ([problem] if problem and piece.route else [])
 
 
 def _references(pieces: Sequence[Piece]) -> list[str]:
@@ -104,7 +109,9 @@ def _references(pieces: Sequence[Piece]) -> list[str]:
 
 
 def _problem(pieces: Sequence[Piece], text: str) -> Message | None:
+    causes = [piece.content.problem for piece in pieces if piece.content.problem]
+    if NO_TESSERACT in causes:
+        return NO_TESSERACT
     if any(piece.content.text for piece in pieces):
-        return None
-    causes = (piece.content.problem for piece in pieces)
-    return next(filter(None, causes), None if text else Message("No text was found in the file."))
+        return pieces[0].content.problem
+    return causes[0] if causes else None if text else Message("No text was found in the file.")

@@ -9,19 +9,9 @@ _IN_READING_ORDER = ("header", "document", "footnotes", "endnotes", "footer")
 _LAYOUT = Layout(
     blocks={"p"},
     marks={"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"},
-    # Formatting and positions, field codes, tracked deletions, and the second copy of each text box.
-    skipped={
-        "pPr",
-        "rPr",
-        "positionH",
-        "positionV",
-        "sizeRelH",
-        "sizeRelV",
-        "instrText",
-        "del",
-        "moveFrom",
-        "Fallback",
-    },
+    # Tab stops, tracked deletions, and the second copy of each text box.
+    skipped={"pPr", "del", "moveFrom", "Fallback"},
+    runs={"t"},
 )
 
 

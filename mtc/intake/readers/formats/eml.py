@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import Message as Mail
@@ -27,21 +28,22 @@ def read(data: bytes, budget: Budget) -> Content:
     return Content(
         text="\n\n".join(_body_text(part, budget) for part in leaves if _is_body(part)),
         fields=fields_of(mail),
-        references=thread_of(*(header(mail, name) for name in ("Message-ID", "In-Reply-To", "References"))),
+        references=thread_of(mail),
         attachments=[Attachment(_file_name(part), partial(_payload, part)) for part in files],
     )
 
 
 def fields_of(mail: Mail) -> Heading:
     name, address = parseaddr(_raw_header(mail, "From"))
-    return Heading(title=header(mail, "Subject"), sender=_decode_words(name) or address, date=_date(mail))
+    return Heading(title=_header(mail, "Subject"), sender=_decode_words(name) or address, date=_date(mail))
 
 
-def thread_of(*headers: str) -> list[str]:
-    return [f"thread:{message_id}" for value in headers for message_id in _MESSAGE_ID.findall(value)]
+def thread_of(mail: Mail, *more: str) -> list[str]:
+    values = [*(_header(mail, name) for name in ("Message-ID", "In-Reply-To", "References")), *more]
+    return [f"thread:{message_id}" for value in values for message_id in _MESSAGE_ID.findall(value)]
 
 
-def header(mail: Mail, name: str) -> str:
+def _header(mail: Mail, name: str) -> str:
     return _decode_words(_raw_header(mail, name))
 
 
@@ -92,7 +94,9 @@ def _body_text(part: Mail, budget: Budget) -> str:
 
 def _payload(part: Mail) -> bytes:
     if part.is_multipart():
-        return b"".join(enclosed.as_bytes() for enclosed in part.get_payload() if isinstance(enclosed, Mail))
+        forwarded = b"".join(mail.as_bytes() for mail in part.get_payload() if isinstance(mail, Mail))
+        # The standard forbids base64 for a forwarded message, so the parser leaves it encoded.
+        return b64decode(forwarded) if _raw_header(part, "Content-Transfer-Encoding") == "base64" else forwarded
     payload = part.get_payload(decode=True)
     return payload if isinstance(payload, bytes) else b""
 

@@ -24,7 +24,7 @@ def letter(root: Element) -> Content:
     for repeated in find_all(root, "TrescDokumentu/Tytul") + find_all(root, "TrescDokumentu/MiejscowoscDokumentu"):
         repeated.clear()
     return Content(
-        text=values_in(*find_all(root, "TrescDokumentu")),
+        text=values_in(*(find_all(root, "TrescDokumentu") or [root])),
         fields=Heading(title, _party_name(senders[0]) if senders else None, _created_on(root), sign),
         references=[
             *([f"sign:{sign}"] if sign else []),

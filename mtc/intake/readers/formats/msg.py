@@ -66,7 +66,6 @@ def _content(message: _Storage) -> Content:
     # Received mail keeps its Internet headers; sent and internal mail has only the properties.
     headers = message_from_string(message.text(_HEADERS))
     received = eml.fields_of(headers)
-    thread = [eml.header(headers, name) for name in ("Message-ID", "In-Reply-To", "References")]
     return Content(
         text=message.text(_BODY).strip() or html_text(message.text(_HTML)),
         fields=Heading(
@@ -74,7 +73,7 @@ def _content(message: _Storage) -> Content:
             sender=received.sender or message.text(*_SENDER),
             date=received.date or _sent_on(message),
         ),
-        references=eml.thread_of(*thread, *map(message.text, _THREAD)),
+        references=eml.thread_of(headers, *map(message.text, _THREAD)),
         attachments=[Attachment(file.text(*_FILE_NAME), partial(_load, file)) for file in message.attachments()],
     )
 

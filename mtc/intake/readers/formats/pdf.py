@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from mtc.errors import SetupError
+from mtc.errors import MtcError
 from mtc.intake.readers.contract import SIGNED, Attachment, Content, encrypted
 from mtc.intake.readers.legibility import is_garbage
 from mtc.intake.readers.limits import Budget
+from mtc.messages import Message
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -22,7 +23,8 @@ _POINTS_PER_INCH = 72
 # A registry's stamp or a signature's caption laid over a scan is no longer than this.
 _STAMP_LENGTH = 400
 _SCANNED_SHARE = 0.3
-_LOWEST_DPI = 150
+# A4 at 150 dpi. Coarser scans are enlarged; finer ones are drawn as they are, which is quicker and no worse.
+_FEWEST_PIXELS = 2_170_000
 # PDFium's mark for a hyphen at the end of a line.
 _BROKEN_WORD = re.compile("[\x02\ufffe](?=[a-ząćęłńóśźż])")
 
@@ -30,29 +32,40 @@ _BROKEN_WORD = re.compile("[\x02\ufffe](?=[a-ząćęłńóśźż])")
 def read(data: bytes, budget: Budget) -> Content:
     with open_pdf(data) as pdf:
         budget.spend_pages(len(pdf))
-        layers = [_text_layer(pdf, number) for number in range(len(pdf))]
-        texts = [text for text, _ in layers]
-        scanned = [number for number, (_, needs_ocr) in enumerate(layers) if needs_ocr]
-        problem = None
-        if scanned and budget.allows_ocr():
-            from mtc.intake.readers.ocr import recognise
-
-            try:
-                recognised = recognise(_sheet(pdf, number, budget) for number in scanned)
-            except SetupError as error:
-                problem = error.message
-                # A stamp alone must not pass for the letter.
-                texts = texts if len(scanned) < len(texts) else []
-            else:
-                for number, text in zip(scanned, recognised, strict=True):
-                    texts[number] = _with_lines_missed(text, texts[number])
+        # Asked first, because flattening a form removes its fields.
+        remarks = [SIGNED] if _is_signed(pdf) else []
+        text, problem = _text(pdf, budget)
         return Content(
-            text="\n\n".join(filter(None, texts)),
+            text=text,
             attachments=[_embedded_file(data, pdf, number, budget) for number in range(pdf.count_attachments())],
             pages=len(pdf),
-            remarks=[SIGNED] if _is_signed(pdf) else [],
+            remarks=remarks,
             problem=problem,
         )
+
+
+def _text(pdf: pdfium.PdfDocument, budget: Budget) -> tuple[str, Message | None]:
+    """All the text that could be had, and why some could not."""
+    texts, scanned, problem = {}, [], None
+    for number in range(len(pdf)):
+        try:
+            texts[number], needs_ocr = _text_layer(pdf, number)
+        except pdfium.PdfiumError:
+            problem = problem or Message("Page {page} is damaged.", page=number + 1)
+            continue
+        if needs_ocr:
+            scanned.append(number)
+    if scanned and budget.allows_ocr():
+        from mtc.intake.readers.ocr import recognise
+
+        try:
+            recognised = recognise(_sheet(pdf, number, budget) for number in scanned)
+        except MtcError as error:
+            # The stamps on a scan must not pass for the letter.
+            return "\n\n".join(texts.values()) if len(scanned) < len(texts) else "", error.message
+        for number, text in zip(scanned, recognised, strict=True):
+            texts[number] = _with_lines_missed(text, texts[number])
+    return "\n\n".join(filter(None, texts.values())), problem
 
 
 def open_pdf(data: bytes) -> pdfium.PdfDocument:
@@ -106,9 +119,12 @@ def _sheet(pdf: pdfium.PdfDocument, number: int, budget: Budget) -> "Sheet":
     from mtc.intake.readers.ocr import BEST_DPI, Sheet, scale_to_fit
 
     with closing(pdf[number]) as page:
-        dpi = min(max(_scan_dpi(page) or BEST_DPI, _LOWEST_DPI), BEST_DPI)
+        for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
+            budget.admit_image(*image.get_px_size())
         width, height = page.get_size()
-        scale = min(dpi / _POINTS_PER_INCH, scale_to_fit(width, height, budget.limits.ocr_pixels))
+        own_scale = min(_scan_dpi(page) or BEST_DPI, BEST_DPI) / _POINTS_PER_INCH
+        lowest, highest = (scale_to_fit(width, height, pixels) for pixels in (_FEWEST_PIXELS, budget.limits.ocr_pixels))
+        scale = min(max(own_scale, lowest), highest)
         return Sheet(draw(page, scale, grey=True), scale * _POINTS_PER_INCH)
 
 

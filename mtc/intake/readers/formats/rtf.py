@@ -22,4 +22,4 @@ def read(data: bytes, budget: Budget) -> Content:
     source = _CELL_END.sub(r"\\par", _TEXT_BOX.sub(r"\\line", _MARGIN.sub(r"{\\line", source)))
     # striprtf's search for a field's link target takes quadratic time, and the target is not wanted.
     source = source.replace(r"\*\fldinst", r"\*\skipped")
-    return Content(text=rtf_to_text(source, encoding="cp1250", errors="replace"))
+    return Content(text=rtf_to_text(source, encoding="cp1250", errors="replace"))  # type: ignore[no-untyped-call]

@@ -53,7 +53,7 @@ def page_frames(image: Image.Image, budget: Budget) -> list[int]:
 
 def as_seen(image: Image.Image) -> Image.Image:
     """A copy of the current frame as a viewer shows it: turned by its tag, on white, with square pixels."""
-    across, down = _resolution(image)
+    across, down = _stated_resolution(image) or (1, 1)
     if image.mode.startswith("I"):
         image = image.convert("I").point(lambda value: value / 256).convert("L")
     if across != down:
@@ -70,21 +70,22 @@ def _turn_to(image: Image.Image, frame: int) -> Image.Image:
     return image
 
 
-def _resolution(image: Image.Image) -> tuple[float, float]:
+def _stated_resolution(image: Image.Image) -> tuple[int, int] | None:
+    """A scanner's, across and down. Cameras and screenshots state none, or a screen's."""
     across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
-    if across > 96 and down >= 96:
-        return round(across), round(down)
-    # Cameras and screenshots state none, or a screen's. The page is most likely A4.
-    guess = max(math.sqrt(math.prod(image.size) / _A4_SQUARE_INCHES), 100)
-    return guess, guess
+    return (round(across), round(down)) if across > 97 and down > 95 else None
 
 
 def _sheet(frame: Image.Image, budget: Budget) -> Sheet:
-    dpi, _ = _resolution(frame)
+    stated = _stated_resolution(frame)
+    dpi = stated[0] if stated else math.sqrt(math.prod(frame.size) / _A4_SQUARE_INCHES)
     frame.draft("L", None)
     image = as_seen(frame)
-    scale = min(BEST_DPI / dpi, scale_to_fit(*image.size, budget.limits.ocr_pixels))
-    if scale > 0.9:
-        return Sheet(image if image.mode == "1" else image.convert("L"), dpi)
-    size = (math.ceil(image.width * scale), math.ceil(image.height * scale))
-    return Sheet(image.convert("L").resize(size, Image.Resampling.BOX), dpi * scale)
+    # Never below an A4 sheet's worth of pixels, whatever resolution is stated.
+    enough = max(BEST_DPI / dpi, scale_to_fit(*image.size, round(_A4_SQUARE_INCHES * BEST_DPI**2)))
+    scale = min(enough, scale_to_fit(*image.size, budget.limits.ocr_pixels))
+    if scale < 0.9:
+        size = (math.ceil(image.width * scale), math.ceil(image.height * scale))
+        image, dpi = image.convert("L").resize(size, Image.Resampling.BOX), dpi * scale
+    is_photograph = not stated and frame.format in ("JPEG", "MPO")
+    return Sheet(image if image.mode == "1" else image.convert("L"), dpi, is_photograph)
