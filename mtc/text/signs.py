@@ -20,7 +20,7 @@ _NUMBERS = (
     rf"{_DOT}(?P<year>{_YEAR})(?:[./-]{_YEAR})?(?![.,]\d{{1,6}}\.{_YEAR})"
 )
 _NUMBERS_IN_TEXT = re.compile(_NUMBERS)
-_UNIT = r"[^\W\d_][^\W_]{0,11}(?:(?: ?[-–./] ?| )[^\W_]{1,12}){0,4}?"
+_UNIT = r"[^\W\d_][^\W_]{0,11}(?:(?: ?[-–./] ?| (?=[IVXivx]{1,4}\b))[^\W_]{1,12}){0,4}?"
 _CLERK_AND_LETTER_NUMBER = r"(?: ?[./-]? ?[^\W\d_]{1,4}\d?| ?[./] ?\d{1,3}){0,3}\.?"
 _WHOLE_SIGN = re.compile(rf"(?P<unit>{_UNIT})(?: ?[.,:-] ?| |(?<=[^\W\d])){_NUMBERS}{_CLERK_AND_LETTER_NUMBER}")
 # Matched against the reversed text before the numbers. Only a Roman numeral may stand apart from the rest of a unit.
@@ -29,7 +29,12 @@ _UNIT_BACKWARDS = re.compile(
     r"(?P<unit>(?:[IVX]{1,4} \.?(?=[^\W\d_]{0,5}[A-ZĄĆĘŁŃÓŚŹŻ]{2}\b))?[^\W_]{1,12}(?:(?:\.| ?[-–] ?)[^\W_]{1,12}){0,4})"
 )
 _UNIT_PART = re.compile(r"[^\W_]+")
-_CUES = frozenset({"nr", "znak", "sygn", "akt", "dot", "sprawy", "sprawa", "ldz", "dz", "dnia", "dn", "data", "poz"})
+# Words that get glued to the front of a sign. DZ in capitals is a common unit.
+_NOT_OF_A_UNIT = re.compile(
+    r"(?<![^\W_])(?:(?:(?i:nr|znak|sygn|spraw[ay]|dnia|data|l\.?dz)|[Aa]kt|[Dd]ot|dn|dz|poz)\b"
+    r"|[^\W_]{5,12}(?= [-–]|[-–] )|[^\W_][a-ząćęłńóśźż]{4,11}(?=[.–-]))"
+)
+_OTHER_JOINTS = re.compile(r"[/-](?=\d)|(?<=\d) (?=\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +57,15 @@ class Sign:
 def parse_sign(text: str) -> Sign | None:
     """The sign, if the whole text is one. A clerk's initials and a letter's number are no part of it."""
     match = _WHOLE_SIGN.fullmatch(" ".join(unicodedata.normalize("NFC", text).split()))
-    return _sign(match["unit"], match) if match and not match["last"] else None
+    # "Protokół 12.05.2026" is a name with a date.
+    if not match or match["last"] or (len(match["symbol"]) < 3 and match.string[match.end("unit")] != "."):
+        return None
+    return _sign(match["unit"], match)
 
 
 def sign_key(text: str) -> str:
     """One key however a sign is spaced, cased or accented. Any other name of a case gets a key too."""
-    if sign := parse_sign(text):
+    if sign := parse_sign(text) or _with_other_joints(text):
         return fold(str(replace(sign, unit="".join(_UNIT_PART.findall(sign.unit)))))
     return "".join(fold(text).split())
 
@@ -71,6 +79,12 @@ def find_signs(text: str) -> Iterator[tuple[Sign, int, int]]:
             last = int(match["last"] or number)
             for each in range(number, last + 1) if 0 <= last - number < _LONGEST_RANGE else (number,):
                 yield replace(first, numbers=(*group, each)), unit[0], match.end()
+
+
+def _with_other_joints(text: str) -> Sign | None:
+    """GN/6840/12/2027, as a citizen may copy it."""
+    sign = None if re.search(r"\d\.\d", text) else parse_sign(_OTHER_JOINTS.sub(".", text))
+    return sign if sign and len(sign.class_symbol) > 2 and text.rstrip().endswith(str(sign.year)) else None
 
 
 def _sign(unit: str, match: re.Match[str]) -> Sign:
@@ -92,15 +106,15 @@ def _unit_before(text: str, numbers: re.Match[str]) -> tuple[int, int] | None:
     if len(numbers["symbol"]) < 3 and not is_tight:
         return None
     is_typed_small = is_tight and text[start:end].islower() and len(numbers["symbol"]) > 2
+    if text[start:end] == "NR":
+        return (start, end) if "." in found["gap"] else None
+    for word in _NOT_OF_A_UNIT.finditer(text, start, end):
+        start = word.end()
     for part in _UNIT_PART.finditer(text, start, end):
-        if _can_open_unit(part[0], is_typed_small) or (part[0] == "NR" and part.end() == end and "." in found["gap"]):
+        if part[0][0].isupper() or (is_typed_small and part[0][0].isalpha()):
             is_a_word = part.end() == end and "." not in found["gap"] and not _is_abbreviation(part[0])
             return None if is_a_word else (part.start(), end)
     return None
-
-
-def _can_open_unit(part: str, is_typed_small: bool) -> bool:
-    return part[0].isalpha() and (part[0].isupper() or is_typed_small) and part.lower() not in _CUES
 
 
 def _is_abbreviation(word: str) -> bool:

@@ -42,7 +42,7 @@ def test_a_reply_has_its_own_sign_and_date():
         "Nasz znak: SKO.4100.7.2026\nBrzegi, 5 maja 2026 r.\n"
         f"Dotyczy: odwołania od decyzji o warunkach\nzabudowy dla dz. nr 5.\n\n{BODY}"
     )
-    title = "odwołania od decyzji o warunkach zabudowy dla dz. nr 5"
+    title = "Dotyczy: odwołania od decyzji o warunkach zabudowy dla dz. nr 5"
     assert read_heading(text) == Heading(title, "Samorządowe Kolegium Odwoławcze w Brzegach", DAY, "SKO.4100.7.2026")
 
 
@@ -56,6 +56,10 @@ def test_an_act_is_dated_in_its_heading():
 
 def test_a_dateline_may_close_a_long_letter():
     assert read_heading(f"{LAW}\n" * 200 + "Brzegi, dnia 5 maja 2026 r.").date == DAY
+
+
+def test_a_subject_that_stands_on_its_own_loses_its_label():
+    assert read_heading("Dotyczy: wniosek o wycinkę").title == "wniosek o wycinkę"
 
 
 def test_an_english_letter():

@@ -116,6 +116,7 @@ def test_addresses_stay_apart_and_readable():
         ("Faktura VAT nr fv/12/2026 z 3 maja", [("invoice", "FV/12/2026")]),
         ("faktury za maj, faktura z 12.05.2026", []),
         ("decyzja GK.II-7020/14/09", [("other_sign", "GK.II-7020/14/09")]),
+        ("w sprawie GN-6840-12-2026", [("other_sign", "GN-6840-12-2026")]),
         ("Nasz znak: TD/OB/2026/0412", [("other_sign", "TD/OB/2026/0412")]),
         ("Znak: GN.6840.1.2026.AB", [("sign", "GN.6840.1.2026")]),
         ("uchwała nr XII/104/11/2020, pismo 12.05.2026", []),

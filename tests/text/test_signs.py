@@ -22,6 +22,9 @@ SPELLINGS = [
     ("ZD2.653.44.2026", "ZD2.653.44.2026"),
     ("ZD-2.653.44.2026", "ZD-2.653.44.2026"),
     ("OR.10.3.2026", "OR.10.3.2026"),
+    ("DZ.271.3.2026", "DZ.271.3.2026"),
+    ("WMG - II.6840.3.2026", "WMG-II.6840.3.2026"),
+    ("NR. 7125.8.2026", "NR.7125.8.2026"),
     ("B.6730.7.2026", "B.6730.7.2026"),
 ]
 
@@ -38,7 +41,16 @@ def test_a_sign_is_read_alone_and_in_a_sentence(written, sign):
 
 
 @pytest.mark.parametrize(
-    "text", ["sygn.GN.6840.1.2026", "2026r.GN.6840.1.2026", "Sprawa_GN.6840.1.2026_2.zip", "(GN.6840.\n1.2026)"]
+    "text",
+    [
+        "sygn.GN.6840.1.2026",
+        "L.dz.GN.6840.1.2026",
+        "WYKAZ – GN.6840.1.2026",
+        "Brzegi.GN.6840.1.2026",
+        "2026r.GN.6840.1.2026",
+        "Sprawa_GN.6840.1.2026_2.zip",
+        "(GN.6840.\n1.2026)",
+    ],
 )
 def test_neighbours_are_not_taken_for_the_unit(text):
     assert signs_in(text) == ["GN.6840.1.2026"]
@@ -50,6 +62,11 @@ def test_neighbours_are_not_taken_for_the_unit(text):
 )
 def test_dates_and_bare_numbers_are_not_signs(text):
     assert signs_in(text) == []
+
+
+@pytest.mark.parametrize("name", ["Protokół 12.05.2026", "Teczka GN.6840.1.2026", "EPA-HQ-2021-0317", ""])
+def test_other_names_do_not_parse(name):
+    assert parse_sign(name) is None
 
 
 def test_a_range_names_each_case_but_is_not_one_sign():
@@ -65,6 +82,8 @@ def test_only_a_longer_sign_has_a_parent():
 
 def test_keys_join_spellings_and_keep_cases_apart():
     assert sign_key("OŚ-II.6131.1.2026") == sign_key("os.ii.6131.1.2026")
+    assert sign_key("GN/6840/12/2026") == sign_key("GN-6840-12-2026") == sign_key("GN.6840.12.2026")
+    assert sign_key("GN.6840.7-9.2026") != sign_key("GN.6840.7.9.2026")
     assert sign_key("Teczka Łąkowa 7") == sign_key("teczka  lakowa7")
     different = ["GN.6840.1.12.2026", "GN.6840.11.2.2026", "GN.0684.1.2026", "GN.684.1.2026", "a-1", "a-01", "A_1"]
     assert len(set(map(sign_key, different))) == len(different)

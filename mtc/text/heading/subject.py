@@ -14,6 +14,7 @@ _LABEL = re.compile(
     r"|^[ \t]{0,80}+(?:(?i:dotyczy\b:?|dot\.:?|sprawa:|przedmiot:|tytuł:|re:|w sprawie:)))\s{0,20}",
     re.MULTILINE,
 )
+_GENITIVE = re.compile(rf"{SMALL}+(?:[iuyń]|ów|[nc]ia|ego|ej|ych)\b")
 _ABOUT = re.compile(r"\b[Ww] sprawie\s")
 _ACT = re.compile(r"ustaw|rozporzadz|uchwal|zarzadzen|dyrektyw")
 # Where a title ends in text that has lost its line breaks.
@@ -29,7 +30,9 @@ _OPENS_A_SENTENCE = re.compile(
 
 def find_subject(text: str) -> str | None:
     if (label := _LABEL.search(text)) and (subject := _passage(text, label.end())):
-        return subject
+        # "Dotyczy" takes the genitive, which reads badly on its own.
+        is_governed = label[0].lstrip().lower().startswith(("dot", "w ")) and _GENITIVE.match(subject)
+        return _shortened(f"{label[0]} {subject}") if is_governed else subject
     heading, about = _heading(text), _about(text)
     if heading and about and " " not in heading and len(about) < _LONGEST / 2:
         return _shortened(f"{heading} {about}")

@@ -39,7 +39,9 @@ _SIGN_CUE = re.compile(
     r"(?P<sign>[a-z0-9]{1,12}+(?:(?:[./_]|- ?)[a-z0-9]{1,12}+){2,7})"
 )
 # Before 2011: unit, class, number and year, with slashes or hyphens.
-_LEGACY_NUMBERS = re.compile(r"[./-] ?\d{3,4}[/-](?:[A-Z]{1,3}/)?\d{1,5}/(?:19|20)?\d\d(?:/20\d\d)?(?![\d/])")
+_LEGACY_NUMBERS = re.compile(
+    r"[./-] ?\d{3,4}[/-](?:[A-Z]{1,3}/)?\d{1,5}(?:/|-(?=20\d\d))(?:19|20)?\d\d(?:/20\d\d)?(?![\d/])"
+)
 _LEGACY_UNIT = re.compile(
     r"(?<![\w/.-])(?![IVXLC]+\Z|SCHE\Z)[A-ZŁŚŻ][^\W\d_]{0,5}(?:[.-][A-Z]{1,4}){0,2}(?<=[A-ZŁŚŻ])\Z"
 )
