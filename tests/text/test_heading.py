@@ -17,6 +17,8 @@ LAW = "Na podstawie ustawy z dnia 16 kwietnia 2004 r. i rozporządzenia w sprawi
         "Anna Lis Nowe Brzegi, 5 V 2026\nul. Polna 3 Wójt Gminy Brzegi",
         "Brzegi Śląskie dn. 5.05.2026\nAnna Lis Wójt Gminy Brzegi\nul. Polna 3 ul. Długa 1",
         "Brzegi, 2026-05-05 Anna Lis ul. Polna 3 Do Wójta Gminy Brzegi",
+        "dr inż. Anna Lis\nul. Polna 3\n\nBrzegi, 5 maja 2026\n\nWójt Gminy Brzegi",
+        "Data\t5.05.2026\nNadawca\tAnna Lis",
         "Wpłynęło dnia 7.05.2026\nAnna Lis\nData: 5 maja 2026\nPan Jan Wilk",
         "Wójt Gminy Brzegi\nWnioskodawca: Anna Lis, ul. Polna 3\nBrzegi, 5 maja 2026 r.",
     ],
@@ -48,6 +50,10 @@ def test_a_reply_has_its_own_sign_and_date():
 
 def test_what_is_only_quoted_is_not_the_letters_own():
     assert read_heading(f"W odpowiedzi na pismo z 2 marca 2026 r. o numerze\nGP.6730.1.2026\n{LAW}") == Heading()
+
+
+def test_a_firm_may_have_a_name_of_one_word():
+    assert read_heading(f"BUDEX\nul. Długa 5\n\nUrząd Gminy Brzegi\n\n{BODY}").sender == "BUDEX"
 
 
 def test_an_act_is_dated_in_its_heading():

@@ -4,18 +4,17 @@ import re
 
 from mtc.text.dates import FoundDate, find_dates
 from mtc.text.folding import fold
-from mtc.text.heading.layout import CAPITAL, KIND, SMALL, line_after, line_before, prose_start
+from mtc.text.heading.layout import CAPITAL, KIND, line_after, line_before, prose_start
 from mtc.text.references import Reference, find_references
 
 _DATE_LABEL = re.compile(
-    r"\b(?:data(?: (?:pisma|wystawienia|sporzadzenia|dokumentu|wydania))?|date|sent|wyslano)\s*:\s*$|^\s*data\s+$"
+    r"\b(?:data(?: (?:pisma|wystawienia|sporzadzenia|dokumentu|wydania))?|date|sent|wyslano)\s*[:\t]\s*$|^\s*data[\s,;]+$"
 )
 _PLACE = re.compile(rf"{CAPITAL}[^\W\d_]+\.?(?: ?,|,? (?i:dnia|dn\.?):?)\s*$")
 _NOT_OWN_DATE = re.compile(
     r"\b(?:(?:z|ze|od|do|w|na|po)(?: dni[aue]m?| dzien| dn\.?)?|ur\.|of|on|by|dated|until"
     r"|(?:wplyn|wplyw|wywiesz|zdjet|otrzyma|urodz|termin|odebra)\w*(?: \w+){0,3}[ ,:]*(?:dnia|dn\.?)?)[\s:]*$"
 )
-_END_OF_DATELINE = re.compile(rf" ?(?:r\b\.?|roku)?(?![ ,]*{SMALL})")
 _LEGAL_BASIS = re.compile(r"podstawie|zgodnie|ustaw|rozporzadz|odpowied|nawiaz|dotyczy|decyzji|pism[oa] ")
 _MADE_ON = re.compile(r"\b(?:sporzadzon|zawart|spisan|wystawion)[aoy] (?:w dniu|dnia)\s$")
 
@@ -35,19 +34,18 @@ def own_date(text: str) -> FoundDate | None:
 
 
 def _rank_as_own(text: str, found: FoundDate) -> int:
-    """2 for a dateline, 1 for the date in an act's own heading, 0 for a date that is only mentioned."""
+    """2 for a dateline, 1 for what may be one or dates an act in its heading, 0 for a date that is only mentioned."""
     before = line_before(text, found.start)
     folded = fold(text[max(0, found.start - 50) : found.start])
     if _DATE_LABEL.search(fold(before)):
         return 2
     if _NOT_OWN_DATE.search(folded):
         return 1 if _MADE_ON.search(folded) or _follows_heading(text, found.start) else 0
-    if _PLACE.search(before[-40:]):
-        return 2 if found.start < prose_start(text) or _END_OF_DATELINE.match(text, found.end) else 0
-    stands_alone = len(line_after(text, found.end).strip()) <= len("roku.") and len(before.split()) <= 2
-    if stands_alone or found.start < prose_start(text):
-        return 2 if found.start < prose_start(text) else 1
-    return 0
+    has_place = _PLACE.search(before[-40:])
+    ends_its_line = len(line_after(text, found.end).strip()) <= len("roku.")
+    if found.start < prose_start(text) or (has_place and ends_its_line):
+        return 2
+    return 1 if has_place or (ends_its_line and len(before.split()) <= 2) else 0
 
 
 def _follows_heading(text: str, position: int) -> bool:

@@ -12,7 +12,7 @@ _NAME = rf"{CAPITAL}[^\W\d_]{{1,24}}+(?:-{CAPITAL}[^\W\d_]{{1,24}}+)?"
 
 _LABEL = re.compile(
     r"^[ \t]{0,80}+(?i:od|from|nadawca|wnioskodaw(?:ca|czyni)|sprzedawca|wystawca|imię i nazwisko(?: wnioskodawcy)?)"
-    r" ?:\s{0,20}(?P<name>.{3,200})",
+    r"(?: ?:|[\t,;])\s{0,20}(?P<name>.{3,200})",
     re.MULTILINE,
 )
 _VERB = r"(?i:ogłasza|informuje|zawiadamia|podaje|działając|zaprasza|stosownie|zgodnie)\b"
@@ -23,6 +23,7 @@ _BODY = re.compile(
     r"|sąd\b|komend|komornik|kancelari|spółk|spółdz|stowarzysz|fundacj|wspólnot|zakład|przedsięb|biuro|firma|szkoł"
     r"|parafi|kolegium|państwow|ministe|agencj|nadleśn|pracowni|sp\. ?[zjk]|s\.a\.|s\.c\.|ltd|inc\b|council|department)"
 )
+_DEGREES = re.compile(r"^(?:(?:mgr|inż|dr|hab|prof|arch|lek|adw|ks|r\. ?pr)\.? )+")
 _PERSON = re.compile(rf"(?:{_NAME}|{CAPITAL}\.)(?: (?:i )?{_NAME}){{1,2}}")
 _PLACE = (
     rf"(?:(?:Now|Star|Biał|Zielon|Jeleni|Kamienn|Dąbrow)[aye] )?{_NAME}"
@@ -89,7 +90,9 @@ def _parties(header: str, day: FoundDate | None, sign: Reference | None) -> Iter
                 return
             rest = _tidy(_BREAK.split(following[0].strip())[0]) if following else ""
             name = f"{cell} {rest}" if cell and _completes(cell, rest) else cell
-            if _is_name(name):
+            # One word is a name only with an address below it.
+            is_brand = name.isalpha() and name[0].isupper() and following and "ul." in following[0][:4]
+            if is_brand or _is_name(name):
                 yield line.start() + max(0, line[0].find(cell)), name
 
 
@@ -98,7 +101,7 @@ def _blanked(text: str, start: int, end: int) -> str:
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(cell.split()).strip(" ,;:–-")
+    return _DEGREES.sub("", " ".join(cell.split()).strip(" ,;:–-"))
 
 
 def _is_name(cell: str) -> bool:
@@ -118,7 +121,7 @@ def _completes(name: str, rest: str) -> bool:
     """A long name goes on in the next line: "Samorządowe Kolegium Odwoławcze" and "w Płocku"."""
     if re.fullmatch(_AUTHORITY, name):
         return bool(re.match(CAPITAL, rest))
-    goes_on = re.match(rf"(?:w|we|W|WE|i|I) {CAPITAL}|(?i:sp\. ?z|ochrony|sanitarny|nadzoru)", rest)
+    goes_on = re.match(rf"(?:w|we|W|WE|i) {CAPITAL}|I {CAPITAL}{{2}}|(?i:sp\. ?z|ochrony|sanitarny|nadzoru)", rest)
     return bool(goes_on and (_BODY.search(name) or _BODY.search(rest)) and not re.search(rf" {SMALL}{{4}}", rest))
 
 

@@ -11,7 +11,7 @@ _WRAPPED_LINE = 60
 
 _LABEL = re.compile(
     r"(?:\b(?:Dotyczy|DOTYCZY|Dot\.?|Temat|TEMAT|Subject|SUBJECT) ?:"
-    r"|^[ \t]{0,80}+(?:(?i:dotyczy\b:?|dot\.:?|sprawa:|przedmiot:|tytuł:|re:|w sprawie:)))\s{0,20}",
+    r"|^[ \t]{0,80}+(?:(?i:dotyczy\b[:,;]?|dot\.:?|temat[\t,;]|sprawa:|przedmiot:|tytuł:|re:|w sprawie:)))\s{0,20}",
     re.MULTILINE,
 )
 _GENITIVE = re.compile(rf"{SMALL}+(?:[iuyń]|ów|[nc]ia|ego|ej|ych)\b")
