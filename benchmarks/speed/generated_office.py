@@ -36,7 +36,7 @@ class GeneratedOffice:
         self._chance = chance = np.random.default_rng(seed)
         self._words = words = Vocabulary(chance)
         self._symbols = [str(number) for number in sorted(1000 + chance.choice(9000, size.classes, replace=False))]
-        self._class_lexemes = chance.integers(200, 20_000, (size.classes, _CLASS_LEXEMES))
+        self._class_lexemes = chance.integers(200, 6000, (size.classes, _CLASS_LEXEMES))
         self._templates = words.running_text((size.classes, _STAGES, _TEMPLATE_WORDS))
         # The new letters may open cases beyond those of the history.
         cases = size.cases + size.new_letters

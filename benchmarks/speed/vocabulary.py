@@ -43,7 +43,7 @@ class Vocabulary:
         forms = [stem + ending for stem, kind in zip(self._stems(), kinds, strict=True) for ending in paradigms[kind]]
         self._function_words = len(forms) + np.arange(len(_FUNCTION_WORDS.split()))
         self._forms = np.array(forms + _FUNCTION_WORDS.split(), dtype=object)
-        self._shares = zipf_shares(_LEXEMES, exponent=1.2, offset=30)
+        self._shares = zipf_shares(_LEXEMES, exponent=1.45, offset=40)
 
     def _stems(self):
         onsets, vowels, codas = (np.array(sounds.split(), dtype=object) for sounds in (_ONSETS, _VOWELS, _CODAS))

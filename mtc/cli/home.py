@@ -52,7 +52,7 @@ def check(as_json: AsJson = False) -> None:
     faults = 0
     for finding in check(current_office()):
         faults += finding.is_fault
-        path = finding.path and bytes(finding.path).decode(errors="backslashreplace")
+        path = bytes(finding.path).decode(errors="backslashreplace") if finding.path else None
         if as_json:
             print_json({"kind": finding.kind, "path": path, "detail": finding.detail})
         else:

@@ -91,7 +91,11 @@ def _folder_members(folder: Path) -> Iterator[Member]:
             if path.is_symlink():
                 raise _link_error(str(path))
             if path.is_file():
-                yield Member(_parts(str(path.relative_to(folder))), path.stat().st_size, partial(path.open, "rb"))
+                yield Member(_parts(str(path.relative_to(folder))), path.stat().st_size, partial(_open_file, path))
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[Member]:

@@ -8,11 +8,11 @@ from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 from lxml import etree
-from lxml.builder import ElementMaker
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from mtc.errors import InputError, NotFoundError
+from mtc.intake.readers.markup import Element
 from mtc.progress import track
 from mtc.records.archive_containers import AddFile, new_container
 from mtc.records.archive_metadata import CASE_SIGN, CLASS, FILE_NAME, NOTE, ORIGIN, SENDER_SIGN, STILL_OPEN, UNIT
@@ -26,8 +26,6 @@ _DATE_KINDS = {Direction.INCOMING: "otrzymany", Direction.OUTGOING: "wyslany", D
 # The regulation forbids some characters in names and Windows others; these are safe everywhere.
 _UNSAFE_IN_NAME = re.compile(r"[^\w.()-]+|\.{2,}")
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-
-Element = etree._Element
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,6 @@ class _Writer:
         self._office = office
         self._session = session
         self._add = add
-        self._maker = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
 
     def write_cases(self, chosen: list[ColumnElement[bool]]) -> int:
         query = select(Case, JrwaClass).join(JrwaClass).where(*chosen).order_by(Case.id)
@@ -99,56 +96,60 @@ class _Writer:
     def _describe_document(
         self, document: Document, name: str, media_type: str, cases: list[tuple[str, str]]
     ) -> list[Element | None]:
-        node, is_note = self._node, document.direction is Direction.NOTE
+        is_note = document.direction is Direction.NOTE
         moment = document.received_at.astimezone(self._office.settings.timezone)
         own_name = None if document.direction is Direction.INCOMING else self._office.settings.office_name
         identifiers = {ORIGIN: document.origin, "RPW": document.rpw, FILE_NAME: name, SENDER_SIGN: document.sender_sign}
         return [
-            node("data", typ=_DATE_KINDS[document.direction], czas=moment.isoformat()),
-            node("data", typ="stworzony", czas=document.letter_date) if document.letter_date and not is_note else None,
-            *self._access_and_format(media_type),
-            *(node("grupowanie", typ=CASE_SIGN, kod=sign, opis=title) for sign, title in cases),
-            *(node("identyfikator", typ=kind, wartosc=value) for kind, value in identifiers.items() if value),
-            self._creator(document.sender or own_name),
-            node("typ", kategoria="Text", rodzaj=NOTE if is_note else "pismo"),
-            node("tytul", oryginalny=document.title),
+            _node("data", typ=_DATE_KINDS[document.direction], czas=moment.isoformat()),
+            _node("data", typ="stworzony", czas=document.letter_date) if document.letter_date and not is_note else None,
+            *_access_and_format(media_type),
+            *(_node("grupowanie", typ=CASE_SIGN, kod=sign, opis=title) for sign, title in cases),
+            *(_node("identyfikator", typ=kind, wartosc=value) for kind, value in identifiers.items() if value),
+            _creator(document.sender or own_name),
+            _node("typ", kategoria="Text", rodzaj=NOTE if is_note else "pismo"),
+            _node("tytul", oryginalny=document.title),
         ]
 
     def _describe_case(self, case: Case, jrwa_class: JrwaClass) -> list[Element | None]:
-        node, category = self._node, jrwa_class.archival_category
+        category = jrwa_class.archival_category
         return [
-            node("data", typ="daty skrajne", od=case.opened_on, do=case.closed_on or case.last_activity_on),
-            *self._access_and_format("text/xml"),
-            node("grupowanie", typ=CLASS, kod=jrwa_class.symbol, opis=jrwa_class.title),
-            node("identyfikator", typ=CASE_SIGN, wartosc=case.sign),
-            node("kwalifikacja", kategoria=category, data=case.opened_on) if category else None,
-            node("status", rodzaj=STILL_OPEN if case.is_open else "zakończona", wersja=1),
-            node("tematyka", node("inne", klucz=UNIT, wartosc=case.unit)),
-            self._creator(self._office.settings.office_name),
-            node("typ", kategoria="Collection", rodzaj="Sprawa"),
-            node("tytul", oryginalny=case.title),
+            _node("data", typ="daty skrajne", od=case.opened_on, do=case.closed_on or case.last_activity_on),
+            *_access_and_format("text/xml"),
+            _node("grupowanie", typ=CLASS, kod=jrwa_class.symbol, opis=jrwa_class.title),
+            _node("identyfikator", typ=CASE_SIGN, wartosc=case.sign),
+            _node("kwalifikacja", kategoria=category, data=case.opened_on) if category else None,
+            _node("status", rodzaj=STILL_OPEN if case.is_open else "zakończona", wersja=1),
+            _node("tematyka", _node("inne", klucz=UNIT, wartosc=case.unit)),
+            _creator(self._office.settings.office_name),
+            _node("typ", kategoria="Collection", rodzaj="Sprawa"),
+            _node("tytul", oryginalny=case.title),
         ]
 
-    def _access_and_format(self, media_type: str) -> tuple[Element, Element]:
-        # Nobody has judged what may be published, so nothing is.
-        return self._node("dostep", dostepnosc="niedostepne"), self._node("format", typ=media_type)
-
-    def _creator(self, name: str | None) -> Element:
-        party = self._node("podmiot", self._node("instytucja", nazwa=name))
-        return self._node("tworca", party, funkcja="stworzyl")
-
-    def _node(self, tag: str, *children: Element, **values: object) -> Element:
-        """Values come first. The schema wants each on one line and never blank."""
-        texts = {name: _NOT_XML.sub(" ", str(value or "")).strip() or "-" for name, value in values.items()}
-        node: Element = self._maker(tag, *(self._maker(name, text) for name, text in texts.items()), *children)
-        return node
-
     def _add_xml(self, name: str, elements: list[Element | None]) -> None:
-        root = self._node("dokument", *(element for element in elements if element is not None))
+        root = _node("dokument", *(element for element in elements if element is not None))
         self._add_bytes(name, etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True))
 
     def _add_bytes(self, name: str, data: bytes) -> None:
         self._add(name, io.BytesIO(data), len(data))
+
+
+def _access_and_format(media_type: str) -> tuple[Element, Element]:
+    # Nobody has judged what may be published, so nothing is.
+    return _node("dostep", dostepnosc="niedostepne"), _node("format", typ=media_type)
+
+
+def _creator(name: str | None) -> Element:
+    return _node("tworca", _node("podmiot", _node("instytucja", nazwa=name)), funkcja="stworzyl")
+
+
+def _node(tag: str, *children: Element, **values: object) -> Element:
+    """Values come before children. The schema wants each on one line and never blank."""
+    node = etree.Element(f"{{{_NAMESPACE}}}{tag}", nsmap={None: _NAMESPACE})  # type: ignore[dict-item]
+    for name, value in values.items():
+        etree.SubElement(node, f"{{{_NAMESPACE}}}{name}").text = _NOT_XML.sub(" ", str(value or "")).strip() or "-"
+    node.extend(children)
+    return node
 
 
 def _safe_name(number: int, name: str) -> str:

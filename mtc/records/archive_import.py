@@ -144,16 +144,16 @@ def _entries(
     placed = described if described.signs or described.jrwa_class else next(iter(related), described)
     if not document.files:
         log.warning("%s describes a document that is not in the package; only its description is taken.", where)
-    for sign in placed.signs or [None]:
-        case = cases.get(sign_key(sign)) if sign else None
+    for sign in placed.signs or [""]:
+        case = cases.get(sign_key(sign))
         stated = (case and case.jrwa_class) or (placed.jrwa_class if len(placed.signs) < 2 else None)
-        if not (category := stated.code if stated else class_in_sign(sign or "")):
+        if not (category := stated.code if stated else class_in_sign(sign)):
             raise InputError("{name} names no JRWA class, in a case sign or otherwise.", name=where)
         yield Entry(
             key=described.identifier(ORIGIN) or _key(document),
             where=where,
             category=category,
-            case=sign,
+            case=sign or None,
             date=described.moment,
             fallback_date=placed.moment or (case.moment if case else None),
             letter_date=described.letter_date,

@@ -20,7 +20,7 @@ def connect(settings: Settings) -> Database:
     if url.get_backend_name() == "postgresql":
         if not find_spec("psycopg"):
             raise SetupError("PostgreSQL needs an extra: install mtc again with pip install '.[postgres]'.")
-        url = url.update_query_dict({**_POSTGRES_DEFAULTS, **url.query})  # type: ignore[dict-item]
+        url = url.update_query_dict({**_POSTGRES_DEFAULTS, **url.query})
     database = Database(url.render_as_string(hide_password=False))
     try:
         database.engine.connect().close()

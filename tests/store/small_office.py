@@ -31,8 +31,8 @@ def receive(office, content, name="pismo.txt", **delivery):
 
 def new_case(office, *texts, class_symbol="6840"):
     case = open_case(office, None, receive(office, texts[0]).id, NewCase(class_symbol, unit="GN")).case
-    for text in texts[1:]:
-        file_in_case(office, None, receive(office, text).id, case.id)
+    for later in texts[1:]:
+        file_in_case(office, None, receive(office, later).id, case.id)
     return case
 
 
