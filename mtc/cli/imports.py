@@ -21,9 +21,7 @@ def jrwa(file: Annotated[Path, typer.Argument(help="A CSV, XLSX or ODS file.")])
 
     office, rows = current_office(), read_plan(file)
     changes = import_plan(office, None, rows)
-    print(
-        f"The plan has {len(rows)} classes: {changes.added} added, {changes.changed} changed, {changes.retired} retired."
-    )
+    print(f"{len(rows)} classes: {changes.added} added, {changes.changed} changed, {changes.retired} retired.")
 
 
 @_imports.command()

@@ -1,5 +1,6 @@
 """Looking cases up: lists of them, and one case with its history."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
@@ -83,6 +84,11 @@ def list_cases(
     """The latest activity first, unless the filter has an order of its own."""
     with office.database.read() as session:
         return read_page(session, _cases(office, session, actor, wanted), page, size)
+
+
+def all_cases(office: Office, actor: User | None, wanted: CaseFilter) -> Iterator[Case]:
+    with office.database.read() as session:
+        yield from session.scalars(_cases(office, session, actor, wanted).execution_options(yield_per=1000))
 
 
 def count_cases(office: Office, actor: User | None, wanted: CaseFilter) -> int:

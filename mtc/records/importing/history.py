@@ -1,6 +1,6 @@
 """Imports a history in two passes: the first checks all of it, the second writes it in short transactions.
 
-So bad input changes nothing, clerks can work meanwhile, and an import that was cut short is finished by running it again.
+So bad input changes nothing, clerks can work meanwhile, and running it again finishes an import that was cut short.
 """
 
 from collections.abc import Callable, Iterable, Iterator
