@@ -67,7 +67,11 @@ class Watcher:
     def look(self) -> None:
         """Take in the events and, when it is time, the listing. Raises OSError while the inbox is out of reach."""
         if self._clock() >= self._next_scan:
-            self._scan()
+            try:
+                self._scan()
+            except OSError:
+                self._hints.close()  # a folder that comes back has lost its watches, however alike it looks
+                raise
         for event in self._hints.drain():
             self._apply(event)
 

@@ -16,7 +16,7 @@ from mtc.messages import Message
 from mtc.progress import track
 from mtc.records import learning
 from mtc.records.access import load_document, units_of
-from mtc.records.suggestions import store_suggestions, stored_suggestions
+from mtc.records.suggestions import StoredSuggestions, store_suggestions, stored_suggestions
 from mtc.service.engines import Follower, engine_options, open_model
 from mtc.service.models import ModelStore
 from mtc.store.office import Office
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 _LONG_INDEXING_SECONDS = 3
 # How long each kind of caller waits while another thread indexes.
 _PAGE_WAIT, _REQUEST_WAIT, _NO_LIMIT = 3, 30, -1
-_SUGGESTED_FOR = (State.WAITING, State.AUTOMATIC)
+_UNDECIDED = (State.WAITING, State.AUTOMATIC)
 
 
 def _indexing() -> ConflictError:
@@ -88,23 +88,35 @@ class Adviser:
         """For a document that somebody is about to act on. The stored suggestions are renewed if they are stale."""
         with self.office.database.read() as session:
             document = load_document(session, actor, document_id)
-        stored = stored_suggestions(self.office, actor, document_id)
-        if document.state not in _SUGGESTED_FOR:
-            return stored.suggestions if stored and document.state != State.PENDING else []
+        if document.state not in _UNDECIDED:
+            return []
+        stored = stored_suggestions(self.office, None, document_id)
         try:
-            made, after_event = self._suggest_for([document_id], _PAGE_WAIT)
-            if not stored or (stored.after_event, stored.suggestions) != (after_event, made[document_id]):
-                store_suggestions(self.office, made, after_event)
-            if units_of(actor) is None or not made[document_id]:
-                return made[document_id]
+            if stored and self._is_fresh(stored):
+                suggestions = stored.suggestions
+            else:
+                suggestions = self.advise([document_id], _PAGE_WAIT)[document_id]
+            units = units_of(actor)
+            if units is None or all(each.case is None or each.unit in units for each in suggestions):
+                return suggestions
             return self.suggest(learning.letter_of(self.office, document_id), actor)
         except ConflictError:
             return []  # while a long history is indexed, the clerk can still file by hand
 
-    def advise(self, document_ids: Iterable[int]) -> dict[int, list[Suggestion]]:
+    def advise(self, document_ids: Iterable[int], wait: float = _NO_LIMIT) -> dict[int, list[Suggestion]]:
         """Compute the documents' suggestions for the whole office, and store them in one commit."""
-        made, after_event = self._suggest_for(document_ids, _NO_LIMIT)
-        store_suggestions(self.office, made, after_event)
+        made, known_events = {}, []
+        for document_id in document_ids:
+            letter = learning.letter_of(self.office, document_id)
+            with self._current(wait) as follower:
+                known_events.append(follower.last_event)
+                try:
+                    made[document_id] = follower.engine.suggest(letter)
+                except Exception as error:  # one odd letter must not stop the queue
+                    log.error("No suggestions: %s", describe_fault(error), extra={"document": document_id})
+                    made[document_id] = []
+        if made:
+            store_suggestions(self.office, made, known_events[0])
         return made
 
     def automatic_threshold(self) -> float | None:
@@ -136,18 +148,10 @@ class Adviser:
         """Cut any indexing short."""
         self._closed = True
 
-    def _suggest_for(self, document_ids: Iterable[int], wait: float) -> tuple[dict[int, list[Suggestion]], int]:
-        made, known = {}, []
-        for document_id in document_ids:
-            letter = learning.letter_of(self.office, document_id)
-            with self._current(wait) as follower:
-                known.append(follower.last_event)
-                try:
-                    made[document_id] = follower.engine.suggest(letter)
-                except Exception as error:  # one odd letter must not stop the queue
-                    log.error("No suggestions: %s", describe_fault(error), extra={"document": document_id})
-                    made[document_id] = []
-        return made, min(known, default=0)
+    def _is_fresh(self, stored: StoredSuggestions) -> bool:
+        with self._current(_PAGE_WAIT) as follower:
+            kinds = {suggestion.calibrated for suggestion in stored.suggestions}
+            return stored.after_event == follower.last_event and kinds == {follower.engine.is_calibrated}
 
     @contextmanager
     def _current(self, wait: float) -> Iterator[Follower]:

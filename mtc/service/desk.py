@@ -11,18 +11,21 @@ from typing import IO
 from uuid import uuid4
 
 from mtc.engine.types import Suggestion
-from mtc.errors import ConflictError, NotFoundError
+from mtc.errors import ConflictError, MtcError
 from mtc.intake.children import ChildError
 from mtc.intake.names import display_name
 from mtc.intake.readers import Reading
 from mtc.intake.readers.limits import Budget
 from mtc.records.deliveries import Delivery, register_deliveries, request_reading, split_document
 from mtc.records.documents import get_document, get_documents
-from mtc.records.filing import file_in_case
+from mtc.records.filing import accept
 from mtc.service.adviser import Adviser
 from mtc.service.daemon import Daemon
 from mtc.service.reading import letter_from, limits_of, read_limited
 from mtc.store.tables import Direction, Document, Source, State, User
+
+# A suggestion as a list showed it: a case's id, or the outcome and class of "no existing case".
+Seen = int | tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -87,16 +90,18 @@ def suggest_for_file(
     return reading, daemon.adviser.suggest(letter, actor) if letter else []
 
 
-def accept_seen(adviser: Adviser, actor: User | None, seen: Mapping[int, int]) -> BulkResult:
-    """File each document in the case that the clerk saw suggested for it, if that still is the first suggestion."""
+def accept_seen(adviser: Adviser, actor: User | None, seen: Mapping[int, Seen]) -> BulkResult:
+    """Accept for each document, oldest first, the suggestion that the clerk saw, if it still is the first."""
     office, filed = adviser.office, []
     waiting = [document for document in get_documents(office, actor, seen) if document.state == State.WAITING]
     for document in sorted(waiting, key=lambda document: (document.received_at, document.id)):
-        # Somebody else may be at work on the same list.
-        with suppress(ConflictError, NotFoundError):
+        # Somebody else may be at work on the same list, and a new case may need a sign typed.
+        with suppress(MtcError):
             suggestions = adviser.suggestions_for(actor, document.id)
-            if suggestions and suggestions[0].case_id == seen[document.id]:
-                file_in_case(office, actor, document.id, seen[document.id])
+            if suggestions and seen[document.id] == (
+                (first := suggestions[0]).case_id or (first.outcome, first.category)
+            ):
+                accept(office, actor, document.id, first)
                 filed.append(document.id)
     return BulkResult(filed, sorted(seen.keys() - filed))
 
