@@ -11,6 +11,7 @@ from mtc.text.folding import clean
 from mtc.text.heading import Heading
 
 SIGNED = Message("Electronic signature present, not verified.")
+DAMAGED = Message("The file is damaged or incomplete.")
 NO_TESSERACT = Message(
     "Reading a scan needs Tesseract with Polish. Install tesseract-ocr and tesseract-ocr-pol, then read it again."
 )

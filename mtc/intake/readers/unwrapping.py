@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from mtc.errors import MtcError
-from mtc.intake.readers.contract import Attachment, Content, one_line
+from mtc.intake.readers.contract import DAMAGED, Attachment, Content, one_line
 from mtc.intake.readers.detection import Format, detect
 from mtc.intake.readers.limits import Budget
 from mtc.messages import Message
@@ -59,6 +59,6 @@ def _read(load: Callable[[], bytes], budget: Budget) -> tuple[Format | None, int
         problem = (
             Message("The file is damaged or incomplete: it is not a valid {format} file.", format=found.label)
             if found
-            else Message("The file is damaged or incomplete.")
+            else DAMAGED
         )
     return found, size, Content(problem=problem)

@@ -27,6 +27,18 @@ def test_rtf_in_a_code_page_with_pictures_and_links(read):
     assert read(r"{\rtf1\ansi\ansicpg1250 dzia\'b3ka" + picture + link + "}").text == "działka strona"
 
 
+def test_rtf_follows_the_charset_of_each_font_and_keeps_a_header_apart(read):
+    fonts = r"{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset238 Arial CE;}}"
+    body = r"{\header GN.1}\f0 caf\'e8 {\f1 \'b3\'b9ka} \u380\'3f\uc0\u243 {\deleted x}{\pict\bin2 }}}w"
+    assert read(r"{\rtf1\ansi\ansicpg1252" + fonts + body + "}").text == "GN.1\ncafè łąka żów"
+
+
+def test_rtf_cut_short_keeps_its_text_and_says_so(read):
+    reading = read(letter("rtf")[:-200])
+    assert reading.sender_sign == SIGN
+    assert "incomplete" in str(reading.problem)
+
+
 def test_html_shows_what_a_browser_shows(read):
     page = """<?xml version="1.0"?><!DOCTYPE html><html><head><meta charset="windows-1250"><style>p {}</style></head>
     <body><script>alert(1)</script><p>Znak:

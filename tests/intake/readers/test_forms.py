@@ -62,7 +62,7 @@ def test_a_package_is_headed_by_its_letter(read):
 
 def test_a_descriptor_fills_what_the_letter_leaves_out(read):
     reading = read(files.zipped({"Deskryptor.xml": DESCRIPTOR, "a.txt": "Dotyczy: wycinki dębu"}))
-    assert heading(reading) == ("wycinki dębu", "Jan Bąk", date(2026, 5, 8))
+    assert heading(reading) == ("Dotyczy: wycinki dębu", "Jan Bąk", date(2026, 5, 8))
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from mtc.messages import Message
 from mtc.text.heading import Heading
 from mtc.text.signs import parse_sign
 
+_MOST_LINKS_NAMED = 100
 _RECEIPTS = {"UPP": "Urzędowe poświadczenie przedłożenia", "UPD": "Urzędowe poświadczenie doręczenia"}
 
 
@@ -75,7 +76,7 @@ def _take_attachments(root: Element) -> tuple[list[Attachment], list[Message]]:
             elif text:
                 attachments.append(Attachment(name, partial(b64decode, text + "==")))
             data.clear()
-    return attachments, remarks
+    return attachments, remarks[:_MOST_LINKS_NAMED]
 
 
 def _party_name(party: Element) -> str | None:
