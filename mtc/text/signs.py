@@ -17,10 +17,11 @@ _CLASS = r"\d(?<!\d\d)(?:(?<![^\W\d_]\d)(?<![^\W\d_]-\d)|(?=\d\d))\d{0,5}"
 # Everything after the unit. A case that outlives its year is sometimes given the later one too.
 _NUMBERS = (
     rf"(?P<symbol>{_CLASS})(?P<numbers>(?:{_DOT}\d{{1,6}}){{1,4}}?)(?:[-–](?P<last>\d{{1,6}}))?"
-    rf"{_DOT}(?P<year>{_YEAR})(?:[./-]{_YEAR})?(?![.,]\d{{1,6}}\.{_YEAR})"
+    rf"{_DOT}(?P<year>{_YEAR})(?:(?:{_DOT}|[/-]){_YEAR})?(?![.,]\d{{1,6}}\.{_YEAR})"
 )
 _NUMBERS_IN_TEXT = re.compile(_NUMBERS)
-_UNIT = r"[^\W\d_][^\W_]{0,11}(?:(?: ?[-–./] ?| (?=[IVXivx]{1,4}\b))[^\W_]{1,12}){0,4}?"
+_UNIT_WORD = r"[^\W\d_](?:[^\W\d_]|\d(?<!\d\d\d)){0,11}"
+_UNIT = rf"{_UNIT_WORD}(?:(?: ?[-–./] ?| (?=[IVXivx]{{1,4}}\b)){_UNIT_WORD}|(?<!\d)-\d\d?){{0,4}}?"
 _CLERK_AND_LETTER_NUMBER = r"(?: ?[./-]? ?[^\W\d_]{1,4}\d?| ?[./] ?\d{1,3}){0,3}\.?"
 _WHOLE_SIGN = re.compile(rf"(?P<unit>{_UNIT})(?: ?[.,:-] ?| |(?<=[^\W\d])){_NUMBERS}{_CLERK_AND_LETTER_NUMBER}")
 # Matched against the reversed text before the numbers. Only a Roman numeral may stand apart from the rest of a unit.
@@ -60,7 +61,9 @@ def parse_sign(text: str) -> Sign | None:
     # "Protokół 12.05.2026" is a name with a date.
     if not match or match["last"] or (len(match["symbol"]) < 3 and match.string[match.end("unit")] != "."):
         return None
-    return _sign(match["unit"], match)
+    sign = _sign(match["unit"], match)
+    # Written out, such a number would be read as the year.
+    return None if any(re.fullmatch(_YEAR, str(number)) for number in sign.numbers[1:]) else sign
 
 
 def sign_key(text: str) -> str:

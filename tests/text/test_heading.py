@@ -56,6 +56,13 @@ def test_a_firm_may_have_a_name_of_one_word():
     assert read_heading(f"BUDEX\nul. Długa 5\n\nUrząd Gminy Brzegi\n\n{BODY}").sender == "BUDEX"
 
 
+def test_a_label_names_the_sender_but_not_a_party_or_a_period():
+    top = "Wójt Gminy Brzegi\nOS.6131.4.2026\n"
+    assert read_heading(f"{top}Nadawca: Anna Lis").sender == "Anna Lis"
+    assert read_heading(f"{top}Wnioskodawca: Anna Lis").sender == "Wójt Gminy Brzegi"
+    assert read_heading(f"{top}Od: 1 maja").sender == "Wójt Gminy Brzegi"
+
+
 def test_an_act_is_dated_in_its_heading():
     assert read_heading(f"ZARZĄDZENIE NR 7\nWÓJTA GMINY BRZEGI\nz dnia 5 maja 2026 r.\n\n{LAW}").date == DAY
 

@@ -15,6 +15,7 @@ SPELLINGS = [
     ("GN.6840.12.2027.AB/2", "GN.6840.12.2027"),
     ("GN.6840.12.2025/2026.AB", "GN.6840.12.2025"),
     ("GN.6840.12.2025.2026", "GN.6840.12.2025"),
+    ("GN.6840.12.2025. 2026", "GN.6840.12.2025"),
     ("SO.5343.2026.2026", "SO.5343.2026.2026"),
     ("OŚiR-II.0050.3.14.2026", "OŚiR-II.0050.3.14.2026"),
     ("GK III.7021.3.2026", "GK-III.7021.3.2026"),
@@ -64,7 +65,17 @@ def test_dates_and_bare_numbers_are_not_signs(text):
     assert signs_in(text) == []
 
 
-@pytest.mark.parametrize("name", ["Protokół 12.05.2026", "Teczka GN.6840.1.2026", "EPA-HQ-2021-0317", ""])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Protokół 12.05.2026",
+        "Teczka GN.6840.1.2026",
+        "EPA-HQ-2021-0317",
+        "GN.6840.1.02020.2021",
+        "GN.2020 6840.1.2026",
+        "",
+    ],
+)
 def test_other_names_do_not_parse(name):
     assert parse_sign(name) is None
 

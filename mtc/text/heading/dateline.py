@@ -8,7 +8,8 @@ from mtc.text.heading.layout import CAPITAL, KIND, line_after, line_before, pros
 from mtc.text.references import Reference, find_references
 
 _DATE_LABEL = re.compile(
-    r"\b(?:data(?: (?:pisma|wystawienia|sporzadzenia|dokumentu|wydania))?|date|sent|wyslano)\s*[:\t]\s*$|^\s*data[\s,;]+$"
+    r"\b(?:data(?: (?:pisma|wystawienia|sporzadzenia|dokumentu|wydania))?|date|sent|wyslano)\s*[:\t]\s*$"
+    r"|^\s*data[\s,;]+$"
 )
 _PLACE = re.compile(rf"{CAPITAL}[^\W\d_]+\.?(?: ?,|,? (?i:dnia|dn\.?):?)\s*$")
 _NOT_OWN_DATE = re.compile(

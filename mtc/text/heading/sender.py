@@ -50,8 +50,7 @@ _FAREWELL = re.compile(
 
 def find_sender(text: str, day: FoundDate | None, sign: Reference | None) -> str | None:
     signer = _signer(text)
-    # In an office's own letter, "Wnioskodawca:" names a party.
-    if not sign and (label := _LABEL.search(text)) and (name := _BREAK.split(label["name"])[0].strip(' ,"')):
+    if name := _labelled(text, has_sign=sign is not None):
         return name[:_LONGEST]
     header = text[: _header_end(text)]
     for start, name in _parties(header, day, sign):
@@ -64,6 +63,16 @@ def find_sender(text: str, day: FoundDate | None, sign: Reference | None) -> str
         return name[:_LONGEST]
     speaker = _SPEAKER.search(text)
     return speaker[0] if speaker else signer
+
+
+def _labelled(text: str, has_sign: bool) -> str | None:
+    label = _LABEL.search(text)
+    # In an office's own letter, the applicant is a party.
+    if not label or (has_sign and label[0].lstrip().lower().startswith(("wnioskodaw", "imię"))):
+        return None
+    name = _BREAK.split(label["name"])[0].strip(' ,"')
+    # "Od:" also opens a period.
+    return None if name[:1].isdigit() else name
 
 
 def _header_end(text: str) -> int:
