@@ -12,11 +12,25 @@ _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+_MOST_MARKS = 30
+_LONG_RUN_OF_SYMBOLS = re.compile(rf"[^\x00-\u02ff\w]{{{_MOST_MARKS + 1},}}")
+
+
+def compose(text: str) -> str:
+    """NFC. Sorting combining marks takes quadratic time, so a pile that no language has is cut short first."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", _LONG_RUN_OF_SYMBOLS.sub(_without_excess_marks, text))
+
+
+def _without_excess_marks(run: re.Match[str]) -> str:
+    others = (symbol for symbol in run[0][_MOST_MARKS:] if not unicodedata.category(symbol).startswith("M"))
+    return run[0][:_MOST_MARKS] + "".join(others)
 
 
 def clean(text: str) -> str:
     """Text that any database and page can hold: NFC, with \\n line ends and nothing invisible."""
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_END.sub("\n", text)))
+    return compose(_INVISIBLE.sub("", _LINE_END.sub("\n", text)))
 
 
 def fold(text: str) -> str:
@@ -24,7 +38,7 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     # The dotted capital I is the only letter whose lower case is two characters long.
-    text = unicodedata.normalize("NFC", text).replace("İ", "i").lower()
+    text = compose(text).replace("İ", "i").lower()
     # Several times faster than str.translate.
     for accented, plain in _POLISH:
         text = text.replace(accented, plain)

@@ -1,11 +1,10 @@
 """Case signs (znaki spraw), such as GN.6840.12.2027, as people type them and as OCR reads them."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mtc.text.folding import fold
+from mtc.text.folding import compose, fold
 
 _LONGEST_UNIT = 40
 _LONGEST_RANGE = 30
@@ -57,7 +56,7 @@ class Sign:
 
 def parse_sign(text: str) -> Sign | None:
     """The sign, if the whole text is one. A clerk's initials and a letter's number are no part of it."""
-    match = _WHOLE_SIGN.fullmatch(" ".join(unicodedata.normalize("NFC", text).split()))
+    match = _WHOLE_SIGN.fullmatch(" ".join(compose(text).split()))
     # "Protokół 12.05.2026" is a name with a date.
     if not match or match["last"] or (len(match["symbol"]) < 3 and match.string[match.end("unit")] != "."):
         return None

@@ -20,6 +20,12 @@ def test_cleaning_removes_what_cannot_be_seen_or_stored():
     assert clean("\ufeffdzia\xadł\x00ka\r\nnr\t5\udc80\rz\u0307\f") == "działka\nnr\t5\nż\n"
 
 
+def test_a_pile_of_combining_marks_is_cut_short():
+    text = "a" + "\u0301\u0323" * 50_000 + " " + "─" * 80
+    assert len(clean(text)) == len(fold(text)) < 120
+    assert clean(text).endswith("─" * 80)
+
+
 @given(st.text(st.characters()))
 def test_clean_text_is_storable_and_stays_as_it_is(text):
     cleaned = clean(text)

@@ -1,9 +1,8 @@
 """Numbers and addresses that tie a letter to a case."""
 
-import unicodedata
 from collections.abc import Iterator
 
-from mtc.text.folding import fold
+from mtc.text.folding import compose, fold
 from mtc.text.references.addresses import find_addresses
 from mtc.text.references.land_registers import find_land_registers
 from mtc.text.references.numbers import (
@@ -22,7 +21,7 @@ __all__ = ["Reference", "find_references", "reference_key"]
 
 def find_references(text: str) -> list[Reference]:
     """Every mention, in text order. Spans count the characters of NFC text, which is what `clean` returns."""
-    text = unicodedata.normalize("NFC", text)
+    text = compose(text)
     folded = fold(text)
     found = dict.fromkeys(reference for finder in _FINDERS for reference in finder(text, folded))
     taken = {position for reference in found for position in range(reference.start, reference.end)}
