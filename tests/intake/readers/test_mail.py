@@ -79,5 +79,10 @@ def test_a_message_forwarded_in_outlook_is_unwrapped(read):
     assert [part["route"] for part in reading.parts] == [[], [0], [0, 0]]
 
 
+def test_a_body_in_rich_text_alone_is_not_passed_over_in_silence(read):
+    reading = read(files.compound_file(msg_storage({"0037": "Działka"}) | {"__substg1.0_10090102": b"LZFu"}))
+    assert "rich text" in str(reading.remarks[0])
+
+
 def test_a_signed_mail_says_so(read):
     assert read(mail(attachments={"smime.p7s": files.cades()})).remarks == [SIGNED]

@@ -99,6 +99,13 @@ def test_what_was_typed_into_a_form_is_read(read):
     assert SIGN in read(form).text
 
 
+def test_the_notice_of_a_dynamic_form_does_not_pass_for_its_text(read):
+    catalog = "/NeedsRendering true/AcroForm<</Fields[]/XFA 6 0 R>>"
+    reading = read(pdf(pdf_lines("Please wait..."), catalog=catalog, extra=[files.pdf_stream(b"<xdp/>")]))
+    assert not reading.text
+    assert "dynamic PDF form" in str(reading.problem)
+
+
 def test_a_word_broken_across_lines_is_joined(read):
     assert "nieruchomosci" in read(pdf(pdf_lines("Wycena nierucho-", "mosci gminnej"))).text
 

@@ -16,6 +16,7 @@ from mtc.intake.readers.contract import Attachment, Content
 from mtc.intake.readers.formats import eml
 from mtc.intake.readers.formats.html import html_text
 from mtc.intake.readers.limits import Budget
+from mtc.messages import Message
 from mtc.text.decoding import decode
 from mtc.text.heading import Heading
 
@@ -24,6 +25,7 @@ _SENDER = ("0042", "0C1A", "5D01", "0C1F")
 _THREAD = ("1035", "1042", "1039")
 _FILE_NAME = ("3707", "3704", "3001")
 _FILE, _ENCLOSED_MESSAGE = "__substg1.0_37010102", "__substg1.0_3701000D"
+_RICH_TEXT = "__substg1.0_10090102"
 _SENT_AT = 0x00390040
 _EPOCH = datetime.datetime(1601, 1, 1, tzinfo=datetime.UTC)
 
@@ -66,8 +68,11 @@ def _content(message: _Storage) -> Content:
     # Received mail keeps its Internet headers; sent and internal mail has only the properties.
     headers = message_from_string(message.text(_HEADERS))
     received = eml.fields_of(headers)
+    text = message.text(_BODY).strip() or html_text(message.text(_HTML))
+    only_rich_text = not text and message.has(_RICH_TEXT) and not message.has(f"__substg1.0_{_BODY}001F")
     return Content(
-        text=message.text(_BODY).strip() or html_text(message.text(_HTML)),
+        text=text,
+        remarks=[Message("The body is only in Outlook's rich text and was not read.")] if only_rich_text else [],
         fields=Heading(
             title=message.text(_SUBJECT) or received.title,
             sender=received.sender or message.text(*_SENDER),

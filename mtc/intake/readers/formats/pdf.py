@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from mtc.intake.readers.ocr import Sheet
 
+# Its pages hold only a notice that asks for another viewer.
+_XFA = Message("This is a dynamic PDF form, which only Adobe Reader can show.")
 _POINTS_PER_INCH = 72
 # A registry's stamp or a signature's caption laid over a scan is no longer than this.
 _STAMP_LENGTH = 400
@@ -34,7 +36,7 @@ def read(data: bytes, budget: Budget) -> Content:
         budget.spend_pages(len(pdf))
         # Asked first, because flattening a form removes its fields.
         remarks = [SIGNED] if _is_signed(pdf) else []
-        text, problem = _text(pdf, budget)
+        text, problem = ("", _XFA) if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL else _text(pdf, budget)
         return Content(
             text=text,
             attachments=[_embedded_file(data, pdf, number, budget) for number in range(pdf.count_attachments())],

@@ -15,8 +15,21 @@ _ASIDE = re.compile("(?:header|footer)[lrf]?|footnote|shpinst|shptxt")
 _HIDDEN = {"*", "fonttbl", "colortbl", "stylesheet", "info", "pict", "objdata", "fldinst", "sp", "shprslt", "deleted"}
 _CHARACTERS = {
     **dict.fromkeys(("par", "line", "page", "sect", "row", "cell", "nestcell", "\n", "\r"), "\n"),
-    "tab": "\t", "~": "\xa0", "_": "-", "endash": "–", "emdash": "—", "bullet": "•", "enspace": " ", "emspace": " ",
-    "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "\\": "\\", "{": "{", "}": "}",
+    "tab": "\t",
+    "~": "\xa0",
+    "_": "-",
+    "endash": "–",
+    "emdash": "—",
+    "bullet": "•",
+    "enspace": " ",
+    "emspace": " ",
+    "lquote": "‘",
+    "rquote": "’",
+    "ldblquote": "“",
+    "rdblquote": "”",
+    "\\": "\\",
+    "{": "{",
+    "}": "}",
 }
 _CHARSETS = {0: "cp1252", 186: "cp1257", 204: "cp1251", 238: "cp1250"}
 _DEEPEST = 1000
