@@ -49,7 +49,11 @@ def _enclosed_letter(pieces: Sequence[Piece]) -> Heading:
     headings = [(attachment[0].content, identify(attachment)) for attachment in attachments]
     if not headings:
         return Heading()
-    _, letter = max(headings, key=lambda candidate: _likeness_to_a_letter(*candidate))
+    headings.sort(key=lambda candidate: _likeness_to_a_letter(*candidate), reverse=True)
+    letter = headings[0][1]
+    # In a downloaded package, a form's attachments lie beside it.
+    if beside := next((heading for content, heading in headings if content.is_letter and heading.sign), None):
+        letter = _first_of(Heading(letter.title, letter.sender), beside, letter)
     # A package's descriptor or receipt knows the sender and date when the letter doesn't say.
     return _first_of(letter, *(heading for content, heading in headings if not content.is_letter))
 

@@ -55,9 +55,10 @@ def test_an_attachment_may_exceed_the_parsers_default_size(read):
     assert read(epuap(epuap_attachment("pismo.pdf", letter("pdf") + b" " * 8_000_000))).sender_sign == SIGN
 
 
-def test_a_package_is_headed_by_its_letter(read):
+def test_a_package_is_headed_by_its_form_and_the_letter_beside_it(read):
     members = {"Deskryptor.xml": DESCRIPTOR, "upp.xml": receipt("UPP", ""), "a.txt": files.TEXT, "pismo.xml": epuap()}
-    assert heading(read(files.zipped(members)))[:2] == ("Odpowiedź", "Powiat Jaworowski")
+    reading = read(files.zipped(members))
+    assert (*heading(reading), reading.sender_sign) == ("Odpowiedź", "Powiat Jaworowski", files.DATE, SIGN)
 
 
 def test_a_descriptor_fills_what_the_letter_leaves_out(read):

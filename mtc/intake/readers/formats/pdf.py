@@ -64,7 +64,8 @@ def _text(pdf: pdfium.PdfDocument, budget: Budget) -> tuple[str, Message | None]
             recognised = recognise(_sheet(pdf, number, budget) for number in scanned)
         except MtcError as error:
             # The stamps on a scan must not pass for the letter.
-            return "\n\n".join(texts.values()) if len(scanned) < len(texts) else "", error.message
+            kept = texts.values() if len(scanned) < len(texts) else ()
+            return "\n\n".join(kept), error.message
         for number, text in zip(scanned, recognised, strict=True):
             texts[number] = _with_lines_missed(text, texts[number])
     return "\n\n".join(filter(None, texts.values())), problem
