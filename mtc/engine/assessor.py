@@ -48,7 +48,7 @@ class Assessor:
         self._last_table: Table | None = None
 
     def terms(self, letter: Letter) -> Terms:
-        return extract_terms(letter, self.analyzer, with_pairs="ngram" in self.matchers)
+        return extract_terms(letter, self.analyzer)
 
     def assess(self, terms: Terms, units: Collection[str] | None = None) -> Assessment:
         query = Query(self.index, terms)

@@ -79,9 +79,9 @@ class Comparison:
 
     @cached_property
     def cited(self) -> Array:
-        """Whether the letter mentions each document's date, as in "your letter of 5 May"."""
-        days = {day.toordinal() for day in self.query.terms.days} - {self.query.terms.letter.received_at.toordinal()}
-        return np.array([day in days for day in self.index.rows["day"][self.rows].tolist()], bool)
+        """How early the letter mentions each document's date, as in "your letter of 5 May"; 0 for not at all."""
+        mentions = {day: 1 / place for place, day in enumerate(self.query.cited_days, 1)}
+        return np.array([mentions.get(day, 0.0) for day in self.index.rows["day"][self.rows].tolist()])
 
     @cached_property
     def neighbours(self) -> list[tuple[str, float]]:

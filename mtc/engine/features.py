@@ -6,6 +6,7 @@ from mtc.engine.arrays import Array, ratio
 from mtc.engine.category import ClassRanking
 from mtc.engine.comparison import Comparison
 from mtc.engine.index import DAY, sender_of
+from mtc.engine.query import TERM_WEIGHT
 from mtc.engine.terms import EXACT_VIEWS, REFERENCE_VIEWS, TEXT_VIEWS, View
 
 Features = dict[str, Array | float]
@@ -13,6 +14,7 @@ Features = dict[str, Array | float]
 
 _NEVER = 12.0  # on the log scales below, longer than any real pause
 _RARE = 3
+_PRIOR_DOCUMENTS = 10
 
 
 def plain_features(comparison: Comparison, classes: ClassRanking) -> Features:
@@ -47,7 +49,12 @@ def _wording(comparison: Comparison) -> Features:
     # The share of a term's documents that are in this case: high for a name, low for a phrase from a template.
     ownership = holders / (query.frequency + 1).astype(np.float32)
     rivals = np.maximum(held.sum(axis=0), 1)
-    lengths = comparison.lengths[:, None]
+    lengths = comparison.lengths[:, None].astype(np.float32)
+    early = mass * query.earliness
+    usual = (query.frequency + 0.5).astype(np.float32) / (len(comparison.index) + 1)
+    # The log-likelihood of the letter's known terms under the case, against the office at large.
+    surprise = np.log1p(holders / (_PRIOR_DOCUMENTS * usual)) - np.log1p(lengths / np.float32(_PRIOR_DOCUMENTS))
+    repeats = TERM_WEIGHT[query.terms.counts] * (query.frequency > 0)
     ranked = {
         "nearest": comparison.case_max(similarities),
         "mean": comparison.case_mean(similarities),
@@ -55,11 +62,16 @@ def _wording(comparison: Comparison) -> Features:
         "owned": np.sqrt((ownership * mass) @ by_view),
         "distinct": np.sqrt((held * (mass / rivals)) @ by_view),
         "contained": comparison.case_max(comparison.weights**2 @ by_view),
+        "early": ratio((held * early) @ by_view, early @ by_view),
+        "likely": (surprise * repeats) @ by_view / (10 * np.sqrt(query.terms.sizes) + 10),
+        "bursty": np.sqrt(((comparison.membership @ comparison.weights**2) * ownership * mass) @ by_view),
         "steady": ((holders / (lengths + 1)) ** 2 * (mass / rivals)) @ by_view,
     }
     plain = {
         "first": similarities[comparison.first],
         "last": similarities[comparison.last],
+        # What other cases have and this one lacks.
+        "lacking": np.sqrt(((1 - held) * (mass * held.any(axis=0) / rivals)) @ by_view),
         "rare": np.log1p((ownership * (query.frequency - holders < _RARE)) @ by_view),
     }
     leads = {f"{name}_lead": lead_over_rivals(values) for name, values in ranked.items()}
@@ -101,6 +113,8 @@ def _references(comparison: Comparison) -> Features:
         "reference.quoted": np.array([case in comparison.shortlist.quoted for case in comparison.cases]),
         "reference.linked": _linked(comparison),
         "reference.cited_day": comparison.case_max(comparison.cited),
+        "reference.cited_opening_day": comparison.cited[comparison.first],
+        "letter.cites_a_day": min(len(query.cited_days), 3),
     }
 
 
@@ -133,6 +147,8 @@ def _timing(comparison: Comparison) -> Features:
         "time.last_pause": np.where(last > first, pause, 0),
         "time.overdue": np.where(last > first, idle - pause, 0),
         "time.documents_since": since,
+        "time.idle_rank": np.log1p((seconds[last][:, None] < seconds[last]).sum(axis=1)),
+        "time.burst": np.log1p(comparison.membership @ np.exp(-np.abs(now - seconds) / DAY)),
         "time.activity": np.log1p(comparison.membership @ np.exp(-np.abs(now - seconds) / (30 * DAY))),
         "stage.size": np.log(comparison.case_sizes),
         "stage.single": comparison.case_sizes == 1,

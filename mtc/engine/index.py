@@ -6,7 +6,7 @@ from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import astuple
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,8 @@ _ID_BITS = 30
 _ID_MASK = (1 << _ID_BITS) - 1
 _SECONDS_LIMIT = 1 << 32
 _LONGEST_TAIL = 25_000
+_BUSIEST_DAYS = 2_000
+_EPOCH = date(1970, 1, 1).toordinal()
 DAY = 86_400
 
 # "reach" stands in for the inverse of a document's norm, well enough to shortlist by; a removed document has none.
@@ -141,6 +143,14 @@ class Index:
         """Rows up to a moment, newest first."""
         end = self._documents_until(until)
         return [self._row_of[order & _ID_MASK] for order in reversed(self._timeline[max(end - count, 0) : end])]
+
+    def rows_of_day(self, ordinal: int) -> list[int]:
+        noon = (ordinal - _EPOCH) * DAY + DAY // 2
+        # A day begins up to 14 hours from its UTC midnight.
+        around = self._timeline[self._documents_until(noon - 27 * 3600) : self._documents_until(noon + 27 * 3600)]
+        rows = np.array([self._row_of[order & _ID_MASK] for order in around[:_BUSIEST_DAYS]], np.int64)
+        dated: list[int] = rows[self.rows["day"][rows] == ordinal].tolist()
+        return dated
 
     def documents_between(self, rows: Array, seconds: int) -> Array:
         places = np.searchsorted(np.frombuffer(self._timeline, np.int64), self.rows["order"][rows], side="right")

@@ -37,6 +37,18 @@ class Query:
         return slice(self._starts[view], self._starts[view] + int(self.terms.sizes[view]))
 
     @cached_property
+    def cited_days(self) -> list[int]:
+        """The ordinals of the other days that the letter mentions, in order of mention."""
+        today = self.terms.letter.received_at.date()
+        return list(dict.fromkeys(day.toordinal() for day in self.terms.days if day != today))
+
+    @cached_property
+    def earliness(self) -> Array:
+        """Near 1 for the terms that a view begins with, which tend to say what the letter is about."""
+        weights: Array = 1 / (1 + (np.arange(len(self.ids)) - np.repeat(self._starts, self.terms.sizes)) / 8)
+        return weights.astype(np.float32)
+
+    @cached_property
     def by_view(self) -> Array:
         """A terms-by-views matrix of ones: multiplying by it sums over each view's terms."""
         membership: Array = np.eye(len(View), dtype=np.float32)[self.views]

@@ -13,10 +13,10 @@ from mtc.engine.arrays import Array, Arrays, starts_of
 
 _HIDDEN = 32
 _BATCH = 32
-_EPOCHS, _FEWEST_STEPS = 14, 400
+_EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 22, 200, 3_000
 _RATE = 0.004
 _DECAY = 0.1
-_DROPOUT = 0.1
+_DROPOUT = 0.15
 _WILDEST = 8
 
 
@@ -75,7 +75,7 @@ def fit_network(data: Shortlists, seed: int) -> Arrays:
     }
     network = {name: values.astype(np.float32) for name, values in network.items()}
     momentum, energy = ({name: np.zeros_like(values) for name, values in network.items()} for _ in range(2))
-    steps = max(_FEWEST_STEPS, _EPOCHS * len(data.sizes) // _BATCH)
+    steps = min(_FEWEST_STEPS + _EPOCHS * len(data.sizes) // _BATCH, _MOST_STEPS)
     for step in range(1, steps + 1):
         batch = data.take(random.integers(len(data.sizes), size=_BATCH))
         kept = (random.random((_BATCH, width), np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)

@@ -81,7 +81,7 @@ class Explainer:
         comparison, documents = self._comparison, self._documents(place)
         if evidence == "reference":
             yield from self._shared_references(place, marks)
-            for document in documents[comparison.cited[documents]][-1:]:
+            for document in documents[comparison.cited[documents] > 0][-1:]:
                 yield Message("Mentions the date of the document of {day:date}", day=self._day(document))
         elif evidence == "wording":
             yield from self._shared_words(place, marks)

@@ -11,19 +11,21 @@ from mtc.engine.query import Query
 from mtc.engine.terms import EXACT_VIEWS, REFERENCE_VIEWS, View, view_of
 from mtc.text.signs import parse_sign
 
-_SEARCH_TERMS = 120
+_SEARCH_TERMS = 160
 _POSTINGS_BUDGET = 40_000
 _NEIGHBOUR_ROWS = 45
-_SIMILAR_ROWS = 300
+_SIMILAR_ROWS = 200
+_RECENT_ROWS = 500
 # A reference in more documents than this is a letterhead, such as the office's own address.
 _REFERENCE_ROWS = 60
 _QUOTED_CASES = 20
-_BY_REFERENCE, _BY_TEXT, _BY_RECENT_TEXT, _BY_SENDER, _BY_ACTIVITY = 8, 14, 8, 6, 8
+_CITED_DAYS = 3
+_BY_REFERENCE, _BY_CITED_DAY, _BY_TEXT, _BY_RECENT_TEXT, _BY_SENDER, _BY_ACTIVITY = 8, 3, 14, 14, 12, 14
 # A long case is compared by its opening, its latest documents and those most like the letter.
 _OPENING_ROWS, _LATEST_ROWS, _MATCHING_ROWS = 2, 6, 4
 
 _VIEW_WEIGHT = np.full(len(View), 0.3, np.float32)
-_VIEW_WEIGHT[[View.WORDS, View.TITLE, View.LEAD, View.NUMBERS, View.PAIRS, View.SENDER]] = 1.5, 0.7, 0.5, 0.5, 0, 0
+_VIEW_WEIGHT[[View.WORDS, View.TITLE, View.LEAD, View.NUMBERS, View.NAMES, View.SENDER]] = 1.5, 0.7, 0.5, 0.5, 0.5, 0
 
 
 @dataclass(frozen=True)
@@ -56,18 +58,21 @@ def shortlist(index: Index, query: Query, units: Collection[str] | None) -> Shor
 
     scores = _text_scores(index, query)
     similar = _best_rows(index, scores, _SIMILAR_ROWS)
-    age = np.abs(query.seconds - index.seconds(similar)) / DAY
-    recent_similar = similar[np.argsort(-scores[similar] / np.log(age + 3), kind="stable")]
-    sender_rows = _rows_with(index, query, (View.SENDER,), None, index.rows["order"])[:40]
+    recent = index.newest(_RECENT_ROWS, query.seconds + DAY)
+    active = np.array(recent, np.int64)
+    nearness = scores[active] / (np.arange(len(active)) + 10) ** 0.25
+    recent_similar = active[np.argsort(-nearness, kind="stable")]
+    sender_rows = _rows_with(index, query, (View.SENDER,), None, index.rows["order"])[:60]
     quoted = _quoted_cases(index, query)
 
     choose(quoted, _QUOTED_CASES, closed_too=True)
     choose(cases_of(_rows_with(index, query, EXACT_VIEWS, _REFERENCE_ROWS, scores)), _BY_REFERENCE, closed_too=True)
     choose(cases_of(_rows_with(index, query, REFERENCE_VIEWS, _REFERENCE_ROWS, scores)), _BY_REFERENCE)
+    choose(cases_of(_rows_of_cited_days(index, query, scores)), _BY_CITED_DAY)
     choose(cases_of(similar.tolist()), _BY_TEXT)
     choose(cases_of(recent_similar.tolist()), _BY_RECENT_TEXT)
     choose(cases_of(sender_rows), _BY_SENDER)
-    choose(cases_of(index.newest(100, query.seconds + DAY)), _BY_ACTIVITY)
+    choose(cases_of(recent), _BY_ACTIVITY)
     return Shortlist(
         cases=list(chosen),
         members=[_rows_to_compare(index.members[case], scores) for case in chosen],
@@ -106,6 +111,13 @@ def _rows_with(index: Index, query: Query, views: Iterable[View], most: int | No
     rows, _ = index.terms.postings(query.ids[usable][:100].tolist())
     rows = rows[index.rows["reach"][rows] > 0]
     best: list[int] = rows[np.lexsort((-index.rows["order"][rows], -merit[rows]))[:200]].tolist()
+    return best
+
+
+def _rows_of_cited_days(index: Index, query: Query, scores: Array) -> list[int]:
+    cited = [row for day in query.cited_days[:_CITED_DAYS] for row in index.rows_of_day(day)]
+    rows = np.array(cited, np.int64)
+    best: list[int] = rows[np.argsort(-scores[rows], kind="stable")].tolist()
     return best
 
 

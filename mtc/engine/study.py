@@ -15,7 +15,7 @@ from mtc.text.analysis import Words
 
 _REPLAYED = 8_000
 # The replay's first part runs with nothing fitted, and only teaches the matchers.
-_WARM_UP = 0.1
+_WARM_UP = 0.07
 _GROWTH_BEFORE_REFITTING = 2.4
 _CLASS_EXAMPLES = 30_000
 

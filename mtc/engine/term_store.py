@@ -8,6 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import repeat
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -65,7 +66,7 @@ class TermStore:
             places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
             ids = np.where(known[places] == keys, self._snapshot["key_ids"][places], ids)
         missing = np.flatnonzero(ids == UNKNOWN)
-        ids[missing] = [tail.get(key, UNKNOWN) for key in keys[missing].tolist()]
+        ids[missing] = np.fromiter(map(tail.get, keys[missing].tolist(), repeat(UNKNOWN)), np.int32, len(missing))
         return ids
 
     def add(self, terms: Terms) -> int:

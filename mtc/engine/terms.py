@@ -1,11 +1,12 @@
 """A letter as the index sees it: counts of hashed terms, in several views."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from enum import IntEnum
-from itertools import pairwise
+from enum import IntEnum, auto
+from itertools import chain, pairwise, repeat
 from zlib import crc32
 
 import numpy as np
@@ -20,30 +21,34 @@ from mtc.text.references import Reference, find_references
 # What a letter is about is plain by its seventh page; a reference may stand in an attachment.
 WORDS_LIMIT = 20_000
 _REFERENCES_LIMIT = 200_000
-_LEAD_WORDS = 80
+_LEAD_WORDS = 60
 _FIRST_LINE_WORDS = 20
+# As written: capitalised words inside a sentence, abbreviations and hyphenated compounds.
+_NAME = re.compile(r"[A-ZĄĆĘŁŃÓŚŹŻ](?<![.!?] .)(?<!\w.)[\w-]+|\b\w++-[\w-]+")
+# Nearly every letter brings new pairs of words. Sharing this many keys bounds the vocabulary and costs little.
+_PAIR_KEYS = 1 << 23
 
 
 class View(IntEnum):
     WORDS = 0
-    TITLE = 1
-    LEAD = 2
-    NUMBERS = 3
-    DATES = 4
-    # From here on, a view holds one kind of reference.
-    SIGN = 5
-    NUMBER = 6
-    THREAD = 7
-    LAND_REGISTER = 8
-    PARCEL = 9
-    FLAT = 10
-    ADDRESS = 11
-    NIP = 12
-    PAIRS = 13
-    SENDER = 14
+    PAIRS = auto()
+    TITLE = auto()
+    LEAD = auto()
+    NAMES = auto()
+    NUMBERS = auto()
+    DATES = auto()
+    SIGN = auto()
+    NUMBER = auto()
+    THREAD = auto()
+    LAND_REGISTER = auto()
+    PARCEL = auto()
+    FLAT = auto()
+    ADDRESS = auto()
+    NIP = auto()
+    SENDER = auto()
 
 
-TEXT_VIEWS = (View.WORDS, View.TITLE, View.LEAD, View.NUMBERS, View.DATES)
+TEXT_VIEWS = (View.WORDS, View.PAIRS, View.TITLE, View.LEAD, View.NAMES, View.NUMBERS, View.DATES)
 # These name one matter, so they can bring even a closed case back.
 EXACT_VIEWS = (View.SIGN, View.NUMBER, View.THREAD, View.LAND_REGISTER)
 REFERENCE_VIEWS = (*EXACT_VIEWS, View.PARCEL, View.FLAT, View.ADDRESS, View.NIP)
@@ -65,10 +70,6 @@ def view_of(reference: Reference) -> View:
     return _VIEW_OF_KIND.get(reference.kind, View.NUMBER)
 
 
-def term_key(term: str, view: View) -> int:
-    return crc32(term.encode(errors="replace"), view << 24)
-
-
 @dataclass(frozen=True)
 class Terms:
     """The views' distinct terms laid end to end, each view in order of first use."""
@@ -83,7 +84,7 @@ class Terms:
     sizes: Array
 
 
-def extract_terms(letter: Letter, analyzer: Analyzer, *, with_pairs: bool) -> Terms:
+def extract_terms(letter: Letter, analyzer: Analyzer) -> Terms:
     text = letter.text[:WORDS_LIMIT]
     words = analyzer.words(letter.title, text)
     running = words.title + words.body
@@ -94,27 +95,26 @@ def extract_terms(letter: Letter, analyzer: Analyzer, *, with_pairs: bool) -> Te
 
     views: list[list[str]] = [[] for _ in View]
     views[View.WORDS] = content = [word for word in running if word not in stop_words]
+    views[View.PAIRS] = _pairs(content)
+    views[View.NAMES] = _NAME.findall(text)
     views[View.TITLE] = _with_pairs([word for word in title if word not in stop_words])
     views[View.LEAD] = _with_pairs([word for word in words.body[:_LEAD_WORDS] if word not in stop_words])
     views[View.NUMBERS] = list(_numbers_in_context(running))
     views[View.DATES] = [day.isoformat() for day in days]
     for reference in references:
         views[view_of(reference)].append(reference.key)
-    if with_pairs:
-        views[View.PAIRS] = [f"{first} {second}" for first, second in pairwise(content)]
     if letter.sender:
         views[View.SENDER] = [" ".join(fold(letter.sender).split())]
 
     counted = [Counter(terms) for terms in views]
-    keys = [term_key(term, view) for view, terms in zip(View, counted, strict=True) for term in terms]
     return Terms(
         letter,
         words,
         references,
         days,
-        texts=[term for terms in counted for term in terms],
-        keys=np.array(keys, np.uint32),
-        counts=np.minimum([count for terms in counted for count in terms.values()], 255).astype(np.uint8),
+        texts=list(chain.from_iterable(counted)),
+        keys=_keys(counted),
+        counts=np.fromiter(chain.from_iterable(map(dict.values, counted)), np.int64).clip(max=255).astype(np.uint8),
         sizes=np.array([len(terms) for terms in counted], np.int32),
     )
 
@@ -130,8 +130,22 @@ def _references(letter: Letter) -> list[Reference]:
     ]
 
 
+def _keys(views: list[Counter[str]]) -> Array:
+    """Checksums, which are the same in every process, seeded by the view."""
+    keys = [
+        np.fromiter(map(crc32, map(str.encode, terms), repeat(view << 24)), np.uint32, len(terms))
+        for view, terms in zip(View, views, strict=True)
+    ]
+    keys[View.PAIRS] %= _PAIR_KEYS
+    return np.concatenate(keys)
+
+
+def _pairs(words: list[str]) -> list[str]:
+    return list(map(" ".join, pairwise(words)))
+
+
 def _with_pairs(words: list[str]) -> list[str]:
-    return words + [f"{first} {second}" for first, second in pairwise(words)]
+    return words + _pairs(words)
 
 
 def _numbers_in_context(words: list[str]) -> Iterable[str]:

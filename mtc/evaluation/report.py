@@ -12,7 +12,18 @@ from mtc.engine.arrays import Array
 from mtc.evaluation.metrics import Figures, calibration, error_by_coverage
 from mtc.evaluation.protocols import Run
 
-_COLOURS = ["#0b4f8a", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#8c564b", "#7f7f7f", "#a3a300"]
+_COLOURS = [
+    "#0b4f8a",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#6a3d9a",
+    "#8c564b",
+    "#7f7f7f",
+    "#a3a300",
+]
 _POINTS = 200
 _FEWEST_IN_A_BIN = 5
 

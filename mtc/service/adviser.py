@@ -140,7 +140,7 @@ class Adviser:
         return Message(
             "A letter joins an open case automatically from a probability of {threshold}%, "
             "which keeps errors within {error}%.",
-            threshold=f"{100 * threshold:.1f}",
+            threshold=f"{100 * threshold:.4g}",
             error=error,
         )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mtc.engine.bundle import UnusableBundleError, load_bundle
 from mtc.engine.engine import Engine, EngineOptions
-from mtc.engine.types import Decision
+from mtc.engine.types import Decision, Letter
 from mtc.records import learning
 from mtc.service.models import ModelStore
 from mtc.store.office import Office
@@ -47,6 +47,11 @@ def open_model(office: Office, name: str) -> Follower:
     engine, last_event = load_bundle(ModelStore(office.settings.models).path(name), engine_options(office))
     if last_event > learning.last_event(office):
         raise UnusableBundleError("The model {name} is newer than the database.", name=name)
+    try:
+        # Arrays can be whole and yet not fit this version's code. It also warms the engine for the first letter.
+        engine.suggest(Letter("Wniosek nr 1", office.now()))
+    except Exception as error:
+        raise UnusableBundleError("The model {name} is damaged.", name=name) from error
     return Follower(engine, last_event, name)
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, combinations, islice, product
-from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 PartOfSpeech = Literal["noun", "verb", "other"]
@@ -81,7 +80,7 @@ class Dictionary:
             prefix = "nie" if "neg" in features else ""
             is_obsolete = any(mark in label for label in labels for mark in _OBSOLETE_LABELS)
             lemma = prefix + lemma.lower()
-            changed = len(word) - len(commonprefix([word[:-1], lemma]))
+            changed = next(count for count in range(1, len(word) + 1) if lemma.startswith(word[:-count]))
             readings.append(_Reading(rarity, is_guess, changed, lemma, tag, is_obsolete))
         return readings
 

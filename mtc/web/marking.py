@@ -1,10 +1,12 @@
 """Finds, in a letter's text, the passages that it shares with the suggested cases."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 _CONTEXT = 45
+# Not inside a number or a word: parcel 12/3 is no part of 112/35.
+_EDGE = r"(?!(?<=\d)\d|(?<=[^\W\d])[^\W\d])"
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,7 @@ def mark(text: str, passages_by_rank: Sequence[Sequence[str]]) -> list[Piece]:
             ranks.setdefault(passage, []).append(rank)
     if not ranks:
         return [Piece(text)]
-    longest_first = sorted(ranks, key=len, reverse=True)
-    choices = "|".join(r"\s+".join(map(re.escape, passage.split())) for passage in longest_first)
-    # Parcel 12/3 is not a part of 112/35.
-    parts = re.split(rf"(?<!\d)({choices})(?!\d)", text)
+    parts = re.split(_pattern(ranks), text)
     return [
         Piece(part, tuple(ranks[" ".join(part.split())]) if place % 2 else ())
         for place, part in enumerate(parts)
@@ -33,14 +32,20 @@ def mark(text: str, passages_by_rank: Sequence[Sequence[str]]) -> list[Piece]:
     ]
 
 
-def excerpts(pieces: Sequence[Piece], limit: int = 3) -> list[list[Piece]]:
-    """The first shared passages, each with a few words on either side."""
-    found: dict[str, list[Piece]] = {}
-    padded = [Piece(""), *pieces, Piece("")]
-    for before, piece, after in zip(padded, pieces, padded[2:], strict=False):
-        if piece.ranks and piece.text not in found and len(found) < limit:
-            found[piece.text] = [Piece(_last_words(before.text)), piece, Piece(_first_words(after.text))]
-    return list(found.values())
+def excerpts(text: str, passages: Sequence[str]) -> list[list[Piece]]:
+    """Each passage where it first occurs, with a few words on either side."""
+    found = (re.search(_pattern([passage]), text) for passage in passages if passage.strip())
+    return [
+        [Piece(_last_words(text[: each.start()])), Piece(each[0], (1,)), Piece(_first_words(text[each.end() :]))]
+        for each in found
+        if each
+    ]
+
+
+def _pattern(passages: Iterable[str]) -> str:
+    longest_first = sorted(passages, key=len, reverse=True)
+    choices = "|".join(r"\s+".join(map(re.escape, passage.split())) for passage in longest_first)
+    return f"{_EDGE}({choices}){_EDGE}"
 
 
 def _last_words(text: str) -> str:

@@ -128,7 +128,8 @@ def advise_all(office, **settings):
     return adviser
 
 
-def test_automatic_filing_joins_open_cases_only_and_teaches_nothing_until_confirmed(trained):
+def test_automatic_filing_joins_open_cases_only_and_teaches_nothing_until_confirmed(trained, monkeypatch):
+    monkeypatch.setattr(Engine, "automatic_threshold", lambda *_: 0.5)
     close_case(trained, None, case_id(trained, 27))
     follow_up = receive(trained, f"Dotyczy sprawy {sign_of(29)}. {letter(29)}")
     receive(trained, letter(500))
@@ -143,17 +144,18 @@ def test_automatic_filing_joins_open_cases_only_and_teaches_nothing_until_confir
 
 
 @pytest.mark.parametrize(
-    ("settings", "words"),
+    ("settings", "words", "state"),
     [
-        ({}, "is off"),
-        ({"auto_file_error": 0.001}, "do not yet show"),
-        ({"auto_file_error": 0.3, "auto_file_sample": 1}, "from a probability"),
+        ({}, "is off", State.WAITING),
+        ({"auto_file_error": 0.001}, "do not yet show", State.WAITING),
+        ({"auto_file_error": 0.3, "auto_file_sample": 1}, "from a probability", State.WAITING),
+        ({"auto_file_error": 0.3, "auto_file_sample": 0}, "from a probability", State.AUTOMATIC),
     ],
 )
-def test_a_sure_letter_goes_to_a_clerk_by_default_without_evidence_or_as_a_sample(trained, settings, words):
-    received = receive(trained, f"Dotyczy sprawy {sign_of(29)}. {letter(29)}")
+def test_a_sure_letter_is_filed_only_on_request_on_evidence_and_outside_the_sample(trained, settings, words, state):
+    received = receive(trained, letter(29))
     assert words in str(advise_all(trained, **settings).automatic_filing())
-    assert document(trained, received).state == State.WAITING
+    assert document(trained, received).state == state
 
 
 def test_a_filing_against_a_sure_suggestion_is_doubted_until_it_is_put_right(trained):

@@ -13,11 +13,9 @@ from mtc.text.analysis import Analyzer, Words
 from mtc.text.stop_words import FORMULA_WORDS
 
 _NOTES_WEIGHT = 0.4
-_ANCESTOR_WEIGHTS = (0.3, 0.15)
+_ANCESTOR_WEIGHTS = (0.2, 0.1)
 _VIEW_WEIGHTS = np.array([1.0, 0.8, 0.3])
-_FORMULA_WEIGHT = 0.4
-# The value of a word that occurs once, about fifty content words into a document.
-_FULL_MENTION = 0.6
+_FORMULA_WEIGHT = 0.25
 
 
 class Tree:
@@ -76,7 +74,7 @@ class TitleMatcher:
         values = features.values[found]
         query = values * np.sqrt(self._rarity[rows])
         cosines = self._profiles.scores(rows, query / (np.linalg.norm(query) or 1), self._width)
-        covered = self._titles.scores(rows, np.minimum(values / _FULL_MENTION, 1), self._width)
+        covered = self._titles.scores(rows, np.minimum(values, 1), self._width)
         return np.asarray(cosines * (1 + covered) / 2)
 
     def contributions(self, features: Features, column: int) -> dict[int, float]:

@@ -57,7 +57,8 @@ class ClassStage:
         odds = (evidence * _BLEND[kinds]).sum(axis=1)
         undocumented = kinds == _DESCRIBED
         odds[undocumented] += np.log(self._novelty(neighbours) / max(1, undocumented.sum()))
-        odds += _KINSHIP[kinds] * self._kinship(_softmax(odds))
+        # Descriptions already include their branches, so only what documents say is passed along the tree.
+        odds += _KINSHIP[kinds] * self._kinship(_softmax(odds) * ~undocumented)
         return ClassRanking(columns, _softmax(odds), self._tree, partial(self._grounds, content, features, neighbours))
 
     def _evidence(

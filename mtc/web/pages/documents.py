@@ -9,7 +9,7 @@ from fastapi.responses import Response
 from mtc.engine.types import Suggestion
 from mtc.errors import InputError
 from mtc.messages import Message
-from mtc.records import corrections, deliveries, documents, erasure, filing, plan, queue, suggestions, units
+from mtc.records import browsing, corrections, deliveries, documents, erasure, filing, plan, queue, suggestions, units
 from mtc.records.access import own_unit
 from mtc.service import desk
 from mtc.store.tables import Document, State
@@ -57,6 +57,7 @@ def document_page(
         units=units.list_units(office),
         last=filing.last_decided(office, user),
         on_the_desk=state in _ON_THE_DESK,
+        case_file=browsing.case_view(office, user, record.cases[0].id) if state is State.FILED else None,
         **_rail(visit, tray, document_id),
     )
 

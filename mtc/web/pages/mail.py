@@ -5,20 +5,21 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import Response
-from pydantic import StringConstraints
+from pydantic import Json
 
 from mtc.errors import InputError
 from mtc.messages import Message
 from mtc.records import filing, queue, units
 from mtc.service import desk
+from mtc.settings import Settings
 from mtc.store.tables import Direction, State
 from mtc.web.pages.tray import CurrentTray
 from mtc.web.visit import CurrentVisit, PageNumber
 
 router = APIRouter()
 _SURE_AT_ONCE = 200
-# "document id:case id", as the list showed them.
-SeenPair = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,9}:[0-9]{1,9}$")]
+# A document's id with what the list showed for it: a case's id, or an outcome and a class.
+Seen = tuple[int, int | tuple[str, str]]
 
 
 @router.get("/")
@@ -44,20 +45,20 @@ def review(visit: CurrentVisit, tray: CurrentTray) -> Response:
 def sure_suggestions(visit: CurrentVisit, tray: CurrentTray) -> Response:
     sure = replace(tray, state="waiting", confidence="sure")
     listed = queue.list_queue(visit.office, visit.user, sure.filter, size=_SURE_AT_ONCE)
-    joining = [item for item in listed.items if item.case and item.case.is_open]
+    seen = {item.document.id: _as_seen(item, visit.office.settings) for item in listed.items}
+    items = [item for item in listed.items if seen[item.document.id]]
     return visit.show(
-        "mail/sure.html", tray=tray, items=joining, others=len(listed.items) - len(joining), has_more=listed.has_more
+        "mail/sure.html", tray=tray, items=items, seen=seen, others=len(seen) - len(items), has_more=listed.has_more
     )
 
 
 @router.post("/mail/sure")
 def accept_sure(
-    visit: CurrentVisit, tray: CurrentTray, seen: Annotated[list[SeenPair], Form(default_factory=list)]
+    visit: CurrentVisit, tray: CurrentTray, seen: Annotated[list[Json[Seen]], Form(default_factory=list)]
 ) -> Response:
     if not seen:
         raise InputError("Tick at least one row.")
-    pairs = (pair.split(":") for pair in seen)
-    result = desk.accept_seen(visit.daemon.adviser, visit.user, {int(document): int(case) for document, case in pairs})
+    result = desk.accept_seen(visit.daemon.adviser, visit.user, dict(seen))
     if not result.left:
         return visit.go(tray.at("/"), Message("Documents filed: {filed}.", filed=len(result.filed)))
     notice = Message(
@@ -85,3 +86,18 @@ def upload(
     return visit.go_back(
         Message("Files added: {count}. They join the queue as soon as they are read.", count=len(added))
     )
+
+
+def _as_seen(item: queue.QueueItem, settings: Settings) -> Seen | None:
+    """None where accepting takes more than a tick."""
+    if item.case:
+        return (item.document.id, item.case.id) if item.case.is_open else None
+    suggestion = item.suggestion
+    if not (suggestion and suggestion.outcome and suggestion.classes):
+        return None
+    # Its own probability says only that no existing case fits.
+    symbol, probability = suggestion.classes[0]
+    needs_sign = suggestion.outcome == "new_case" and not settings.issue_signs
+    if needs_sign or probability < settings.sure_probability:
+        return None
+    return item.document.id, (suggestion.outcome, symbol)

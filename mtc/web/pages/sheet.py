@@ -1,5 +1,6 @@
 """What the reading pane shows of a document: one of its parts, as page images or as marked text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,9 @@ from mtc.web.marking import Piece, excerpts, mark
 
 # About fifteen pages. The rest is one click away, so that a thick attachment does not slow the desk down.
 _OPENING = 40_000
+_EXCERPTS = 2
+# The end of a full line in mid-sentence. Kept, it would leave every other line short in a narrower pane.
+_WRAPPED = re.compile(r"\n(?<=[^\n\t]{60}\n)(?:(?=[a-ząćęłńóśźż]{2})|(?<=[a-ząćęłńóśźż,]\n)(?=[^\W\d]|\d+[^\d.)]))")
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Sheet:
     pages: int
     pieces: list[Piece]
     is_cut: bool
+    # What the first suggestion shares, for when the marks are out of sight.
     excerpts: list[list[Piece]]
     remarks: list[Message]
 
@@ -34,12 +39,13 @@ def sheet_of(content: Content, index: int | None, marks: Sequence[Sequence[str]]
         index = next((place for place, part in enumerate(parts) if part["pages"] or part["end"] > part["start"]), 0)
     part = parts[index]
     text = content.text[part["start"] : part["end"]].strip("\n")
+    shown = _WRAPPED.sub(" ", text if whole else text[:_OPENING])
     return Sheet(
         parts=content.parts,
         index=index,
         pages=part["pages"] or 0,
-        pieces=mark(text if whole else text[:_OPENING], marks),
+        pieces=mark(shown, marks),
         is_cut=not whole and len(text) > _OPENING,
-        excerpts=excerpts(mark(content.text[:_OPENING], marks)),
+        excerpts=excerpts(content.text[:_OPENING], marks[0][:_EXCERPTS] if marks else ()),
         remarks=[Message.from_json(remark) for remark in part["remarks"]],
     )

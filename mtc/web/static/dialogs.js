@@ -29,6 +29,7 @@ function onClick({ target }) {
   const filler = target.closest("[data-fills]");
   if (filler) {
     fill(filler.form, JSON.parse(filler.dataset.fills));
+    filler.form.querySelector("[role=listbox]").replaceChildren();
     filler.form.querySelector("button.primary").focus();
   }
 }

@@ -94,9 +94,14 @@ function onKey(event) {
   }
 }
 
-function onClick({ target }) {
-  const option = target.closest("[role=option]");
-  if (option) choose(option.closest("[data-picker]").querySelector("[role=combobox]"), option);
+function onClick(event) {
+  const option = event.target.closest("[role=option]");
+  if (option) return choose(option.closest("[data-picker]").querySelector("[role=combobox]"), option);
+  // The form's button takes the highlighted option too.
+  const input = event.target.closest("button.primary")?.form?.querySelector("[role=combobox]");
+  if (!input || searches.has(input) || !partsOf(input).active) return;
+  if ("submits" in partsOf(input).picker.dataset) event.preventDefault();
+  choose(input, partsOf(input).active);
 }
 
 export function watchPickers() {
