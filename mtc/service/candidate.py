@@ -116,7 +116,7 @@ def _require_sane(trials: Sequence[Trial]) -> None:
 def _doubts(trials: Sequence[Trial]) -> list[tuple[int, int, float]]:
     """Filings that the new model would surely have put in another case: the document, that case, how surely."""
     return [
-        (trial.decision.document, first.case_id, first.probability)
+        (trial.document, first.case_id, first.probability)
         for trial in trials
         if (first := trial.suggestions[0]).case_id and first.calibrated
         if first.probability >= DOUBT_FROM and not trial.is_right
