@@ -11,6 +11,7 @@ from mtc.records.deliveries import Delivery, register_deliveries
 from mtc.records.filing import file_in_case, open_case
 from mtc.records.numbering import NewCase
 from mtc.records.readings import Result, store_readings
+from mtc.records.suggestions import store_suggestions
 from mtc.store.tables import Base, Case, Document, Filing, JrwaClass, SearchTerms, Unit
 
 
@@ -25,7 +26,8 @@ def receive(office, content, name="pismo.txt", **delivery):
     original = office.originals.put(io.BytesIO(content.encode()))
     [document] = register_deliveries(office, None, [Delivery(uuid.uuid4().hex, name, original, **delivery)])
     reading = Reading(text=content, title=content[:40], sender="Józef Żółw", media_type="text/plain")
-    store_readings(office, [Result(document.id, reading, suggestions=[])])
+    store_readings(office, [Result(document.id, reading)])
+    store_suggestions(office, {document.id: []}, 0)
     return document
 
 
