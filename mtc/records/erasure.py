@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 from mtc.errors import ConflictError
 from mtc.records.access import load_document, require_administrator
 from mtc.records.events import Kind
+from mtc.records.filing import proposed_title
 from mtc.records.indexing import index_case
 from mtc.records.placing import cases_holding, settle, unlink
 from mtc.records.suggestions import STALE
@@ -13,7 +14,7 @@ from mtc.records.work import Work, working
 from mtc.store.office import Office
 from mtc.store.originals import sync_folder
 from mtc.store.search import purge_deleted, put_terms
-from mtc.store.tables import Advice, Case, Document, DocumentTerms, Event, Filing, State, User
+from mtc.store.tables import Advice, Case, Document, DocumentTerms, Event, Filing, JrwaClass, State, User
 
 _WIPED = (
     *("sha256", "size", "media_type", "pages", "problem", "content"),
@@ -67,7 +68,8 @@ def _forget_titles(work: Work, document: Document) -> None:
     for case in _cases_ever_holding(work.session, document):
         others = select(Filing).where(Filing.case_id == case.id, Filing.document_id != document.id).limit(1)
         is_empty = not (case.successor_id or work.session.scalar(others))
-        if is_empty or case.title in (document.title, document.summary, document.name):
+        proposed = proposed_title(document, work.session.get(JrwaClass, case.class_symbol))
+        if is_empty or case.title in (proposed, document.title, document.summary, document.name):
             case.title = case.sign
             index_case(work, case)
 

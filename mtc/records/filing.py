@@ -14,9 +14,10 @@ from mtc.records.numbering import NewCase, create_case, usable_class
 from mtc.records.placing import cases_holding, latest_event, link, receiving_case, require_undecided, settle, unlink
 from mtc.records.readings import is_unreadable
 from mtc.records.suggestions import mark_stale, suggestions_for
+from mtc.records.values import one_line
 from mtc.records.work import Work, working
 from mtc.store.office import Office
-from mtc.store.tables import Advice, Case, Direction, Document, Event, State, User
+from mtc.store.tables import Advice, Case, Direction, Document, Event, JrwaClass, State, User
 
 _UNDOABLE = (State.FILED, State.AUTOMATIC, State.CLASS_ONLY, State.REJECTED)
 _UNDO_DEPTH = 200
@@ -31,7 +32,10 @@ class Filed:
 def file_in_case(office: Office, actor: User | None, document_id: int, case_id: int) -> Filed:
     """A closed case opens again to take the document."""
     with working(office, actor) as work:
-        document, case = _take(work, document_id), receiving_case(work, case_id)
+        document, case = work.document(document_id), receiving_case(work, case_id)
+        if document.state == State.AUTOMATIC and case in cases_holding(work, document):
+            return _confirm(work, document, case)
+        _take(work, document_id)
         was_closed_on = case.closed_on.isoformat() if case.closed_on else None
         if was_closed_on:
             case.closed_on = None
@@ -43,9 +47,16 @@ def file_in_case(office: Office, actor: User | None, document_id: int, case_id: 
 def open_case(office: Office, actor: User | None, document_id: int, new: NewCase) -> Filed:
     with working(office, actor) as work:
         document = _take(work, document_id)
-        title, began_on = document.title or document.summary or document.name, office.day_of(document.received_at)
-        case = create_case(work, new, title=title, began_on=began_on, unit=document.unit)
+        title = proposed_title(document, usable_class(work.session, new.class_symbol))
+        case = create_case(work, new, title=title, began_on=office.day_of(document.received_at), unit=document.unit)
         return _file(work, document, case, rank=_score(work, document, _offers("new_case", case.class_symbol)))
+
+
+def proposed_title(document: Document, jrwa_class: JrwaClass | None) -> str:
+    """For the case that the document opens. A sentence from the middle of a letter makes a poor title."""
+    if not document.title and document.sender and jrwa_class:
+        return one_line(f"{jrwa_class.title} – {document.sender}")
+    return document.title or document.summary or document.name
 
 
 def file_in_class(office: Office, actor: User | None, document_id: int, class_symbol: str) -> Filed:
@@ -99,10 +110,7 @@ def confirm(office: Office, actor: User | None, document_id: int) -> Filed:
         if document.state != State.AUTOMATIC:
             require_undecided(work, document)
             raise ConflictError("This document has no automatic filing to confirm.")
-        case = cases_holding(work, document)[0]
-        document.state = State.FILED
-        work.record(Kind.CONFIRMED, document, case, rank=_score(work, document, lambda s: s.case_id == case.id))
-        return Filed(document, case)
+        return _confirm(work, document, cases_holding(work, document)[0])
 
 
 def undo(office: Office, actor: User | None, document_id: int) -> Document:
@@ -143,6 +151,12 @@ def _file(work: Work, document: Document, case: Case, **details: int | str | Non
     document.state, document.class_symbol = State.FILED, case.class_symbol
     link(work, document, case)
     work.record(Kind.FILED, document, case, **details)
+    return Filed(document, case)
+
+
+def _confirm(work: Work, document: Document, case: Case) -> Filed:
+    document.state = State.FILED
+    work.record(Kind.CONFIRMED, document, case, rank=_score(work, document, lambda each: each.case_id == case.id))
     return Filed(document, case)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Row, Select, func, select
+from sqlalchemy import ColumnElement, Row, Select, SQLColumnExpression, func, select
 from sqlalchemy.orm import Session, aliased
 
 from mtc.errors import InputError
@@ -26,21 +26,41 @@ Cell = str | int | date | Message | None
 # Makes lines from some rows of a query, given the first one's ordinal.
 _Lines = Callable[[Session, Sequence[Row[Any]], int], Iterable[list[Cell]]]
 
-INCOMING_SORTS = {
-    "number": Document.rpw_number,
-    "received": Document.received_at,
-    "title": func.lower(func.coalesce(Document.title, Document.name)),
-    "sender": func.lower(Document.sender),
-    "letter_date": Document.letter_date,
-    "sender_sign": Document.sender_sign,
-}
 _PAGE = 100
 _BATCH = 1000
+# Each sorts after every word that has the plain letter in its place.
+_POLISH_LETTERS = dict(zip("ąćęłńóśźż", ("azz", "czz", "ezz", "lzz", "nzz", "ozz", "szz", "zzy", "zzz"), strict=True))
+_SORTED_LETTERS = 40
 _REMARKS = {
     State.REJECTED: Message("not for registration"),
     State.SPLIT: Message("split into separate letters"),
     State.ERASED: Message("erased"),
     State.UNREADABLE: Message("could not be read"),
+}
+
+
+def _alphabetically(text: SQLColumnExpression[str | None]) -> ColumnElement[Any]:
+    """The Polish alphabet's order on any database: SQLite knows only ASCII, and would put Łukasz after Zenon."""
+    key: ColumnElement[Any] = func.substr(text, 1, _SORTED_LETTERS)
+    for letter, spelled in _POLISH_LETTERS.items():
+        key = func.replace(func.replace(key, letter, spelled), letter.upper(), spelled)
+    return func.lower(key)
+
+
+def _first_of_its_cases(column: SQLColumnExpression[str]) -> ColumnElement[Any]:
+    held = select(func.min(column)).join_from(Filing, Case).where(Filing.document_id == Document.id)
+    return held.scalar_subquery()
+
+
+INCOMING_SORTS: dict[str, SQLColumnExpression[Any]] = {
+    "number": Document.rpw_number,
+    "received": Document.received_at,
+    "title": _alphabetically(func.coalesce(Document.title, Document.name)),
+    "sender": _alphabetically(Document.sender),
+    "letter_date": Document.letter_date,
+    "sender_sign": Document.sender_sign,
+    "unit": func.coalesce(_first_of_its_cases(Case.unit), Document.unit),
+    "attachments": Document.attachments,
 }
 
 
@@ -89,8 +109,9 @@ def incoming_register(
         *(Message("Attachments"), Message("Remarks")),
     ]
     heading = _heading(office, [(Message("Year"), year), (Message("From"), since), (Message("To"), until)])
-    order = dict.fromkeys([INCOMING_SORTS[sort], Document.rpw_number])
-    rows = _rows(office, query.order_by(*order), lines, page)
+    if sort != "number":
+        query = query.order_by(INCOMING_SORTS[sort].nulls_last())
+    rows = _rows(office, query.order_by(Document.rpw_number), lines, page)
     return Register(f"rpw-{year}", Message("Register of incoming mail"), heading, columns, *rows)
 
 
@@ -101,13 +122,25 @@ def case_list(
     year: int,
     class_symbol: str | None = None,
     unit: str | None = None,
+    since: date | None = None,
+    until: date | None = None,
     page: int | None = None,
 ) -> Register:
-    """Spis spraw, for a class of any level. A case stays in the list of the unit that gave it its sign."""
-    query = select(Case).where(Case.year == typed_year(year), visible_cases(actor))
-    facts: list[tuple[Message, Cell]] = [(Message("Year"), year), (Message("Unit"), one_line(unit))]
+    """Spis spraw, for a class of any level. A case stays in the list of the unit that gave it its sign.
+
+    It covers the cases signed in the year or, given a period, those opened in it, whatever their year.
+    """
+    query = select(Case).where(visible_cases(actor))
+    facts: list[tuple[Message, Cell]] = [(Message("From"), since), (Message("To"), until)]
+    if since or until:
+        query = query.where(Case.opened_on.between(since or date.min, until or date.max)).order_by(Case.year)
+        period = [str(day) for day in (since, until) if day]
+    else:
+        query, period = query.where(Case.year == typed_year(year)), [str(year)]
+        facts.append((Message("Year"), year))
     if unit:
         query = query.where(Case.sign_unit == one_line(unit))
+        facts.append((Message("Unit"), one_line(unit)))
     if class_symbol:
         with office.database.read() as session:
             jrwa_class = load_class(session, class_symbol)
@@ -119,7 +152,7 @@ def case_list(
         *(Message("Handled by"), Message("Remarks")),
     ]
     rows = _rows(office, query.order_by(Case.class_symbol, Case.sign_unit, Case.number, Case.id), _case_lines, page)
-    name = _file_name("spis-spraw", unit, class_symbol, str(year))
+    name = _file_name("spis-spraw", unit, class_symbol, *period)
     return Register(name, Message("List of cases"), _heading(office, facts), columns, *rows)
 
 
