@@ -17,7 +17,7 @@ from mtc.text.morphology import Dictionary, Entry
 from mtc.text.stop_words import STOP_WORDS
 
 # Raise it with any change to what `lemmas` returns: models built with other rules are then rebuilt.
-_RULES_VERSION = 1
+_RULES_VERSION = 2
 _STEMMERS = {"pl": "polish", "en": "english"}
 
 _RUN = re.compile(r"[^\W_]+")

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, combinations, islice, product
 from typing import Literal, NamedTuple
 
+from mtc.text.folding import fold
+
 PartOfSpeech = Literal["noun", "verb", "other"]
 
 _FUNCTION_TAGS = frozenset({"prep", "conj", "comp", "part", "ppron12", "ppron3", "siebie"})
@@ -19,6 +21,9 @@ _MAY_BE_ACCENTED = re.compile(
     r"(?<=.)[ae](?![aeiouyjmnrh])|[cn](?![aeiouyhzj])|s(?![aeiouyzjkt])|l(?![ij])|o(?![aeiouyn]|$)|(?<![cs])z"
 )
 _FOREIGN = re.compile(r"[qvx]|[gptsw]h|ll|tt|ss|^y")
+# The dictionary has no frequencies, and would take these everyday words, typed bare, for rare nouns.
+_EVERYDAY = "badań głównie głos między odwołanie piętrze położony proszę prowadzę robót służą służy też złoty zwierzę"
+_USUAL_SPELLINGS = {fold(word): word for word in _EVERYDAY.split()}
 _MOST_ACCENTS = 4
 _SPELLINGS_IF_KNOWN = 16
 _SPELLINGS_IF_UNKNOWN = 160
@@ -55,6 +60,7 @@ class Dictionary:
 
     def look_up(self, word: str) -> Entry | None:
         """The likeliest entry for a lower-case word, without regard to its context."""
+        word = _USUAL_SPELLINGS.get(word, word)
         readings = self._readings(word)
         spellings = _spellings(word, _SPELLINGS_IF_KNOWN if readings else _SPELLINGS_IF_UNKNOWN)
         # Typed without diacritics, "oplata" is a rare verb, and "opłata" is what was meant.

@@ -6,10 +6,17 @@ from collections.abc import Callable, Sequence
 
 from mtc.text.analysis import Analyzer
 
-# A stop ends a sentence after a whole word or a number and before a capital, so "ul. Polna" stays together.
-_BOUNDARY = re.compile(
-    r"(?:(?<=[^\W\d_]{4}\.)|(?<=[\d)\"”]\.)|(?<=[!?])|(?<=\br\.)|(?<=\bzł\.))\s+(?=[A-ZĄĆĘŁŃÓŚŹŻ„\"])|\n[^\S\n]*\n"
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_STOP_BEFORE_CAPITAL = re.compile(r"[.!?] (?=[A-ZĄĆĘŁŃÓŚŹŻ„\"])")
+# A stop after an initial or one of these ends nothing. After "2027 r." it usually does.
+_ABBREVIATION = re.compile(
+    r"\b(?:[^\W\dr]|(?i:ul|al|pl|os|im|św|ks|gen|dr|mgr|inż|prof|hab|arch|adw|art|ust|poz|pkt|nr|tel|tj|np|tzw|ww|sp|dz"
+    r"|m\.in|woj|pow|gm|obr|zam|ds|dot|godz|dn|ewid|wz|up|mr|mrs|ms|st|vs))\.$"
 )
+_LONGEST_ABBREVIATION = 5
+
+# A block with a postcode and no stop at its end.
+_ADDRESS = re.compile(r"\b\d\d-\d{3} [A-ZĆŁŚŹŻ].{0,120}(?<![.!?:])$")
 
 _SUMMARY_SOURCE = 10_000
 _SUMMARY_LENGTH = 240
@@ -18,7 +25,16 @@ _FEWEST_WORDS = 4
 
 def split_sentences(text: str) -> list[str]:
     """Sentences and paragraphs, each on one line."""
-    return [" ".join(words) for part in _BOUNDARY.split(text) if (words := part.split())]
+    sentences = []
+    for paragraph in _PARAGRAPH_BREAK.split(text):
+        line, start = " ".join(paragraph.split()), 0
+        for stop in _STOP_BEFORE_CAPITAL.finditer(line):
+            end = stop.start() + 1
+            if not _ABBREVIATION.search(line, max(0, end - _LONGEST_ABBREVIATION), end):
+                sentences.append(line[start:end])
+                start = stop.end()
+        sentences.append(line[start:])
+    return list(filter(None, sentences))
 
 
 def importance(
@@ -51,12 +67,13 @@ def summarise(title: str | None, text: str, analyzer: Analyzer) -> str:
 
 
 def _telling(sentences: list[str], title: str | None) -> list[str]:
-    """Without greetings and the subject line, which a clerk sees beside the summary anyway."""
+    """Without addresses, greetings and the subject line, which a clerk sees beside the summary anyway."""
     subject = " ".join((title or "").lower().split())
     return [
         sentence
         for sentence in sentences
         if sentence.count(" ") + 1 >= _FEWEST_WORDS
+        and not _ADDRESS.search(sentence)
         and not (subject and subject in sentence.lower() and len(sentence) < len(subject) + 20)
     ]
 

@@ -4,8 +4,8 @@ STOP_WORDS = {
     "pl": """
         a aby albo ale ani aż bardzo bez bo bowiem by być ci co coś czy czyli dla do gdy gdyż gdzie go i ich im inny iż
         ja jak jaki jako je jednak jego jej jest jeszcze jeśli jeżeli już każdy kiedy kto który ku lecz lub ma mają
-        mieć między mnie mu my mój na nad nam nas nasz natomiast nawet nich nie nim niż o od on ona one oni ono oraz po pod
-        ponadto ponieważ poprzez przed przez przy również sam się sobie swój są ta tak taki także tam te tej ten
+        mieć między mnie mu my mój na nad nam nas nasz natomiast nawet nich nie nim niż o od on ona one oni ono oraz
+        po pod ponadto ponieważ poprzez przed przez przy również sam się sobie swój są ta tak taki także tam te tej ten
         też to tu ty tych tylko tym u w wasz we według więc wraz wszystek wy z za zaś ze zostać zostawać że żeby
     """,
     "en": """

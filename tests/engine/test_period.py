@@ -57,8 +57,8 @@ def test_periods_cover_the_history_and_each_has_enough_cases(pairs):
 
 def test_the_command_learns_from_dated_documents_only(tmp_path):
     home, corpus, scan = tmp_path / "home", tmp_path / "history.jsonl", tmp_path / "stare pismo.txt"
-    lines = [{"case": each.case, "date": f"{each.year}-05-01", "text": each.text} for each in history()]
-    lines += [{"case": f"undated {seed}", "text": letter(1975, seed)} for seed in range(20, 40)]
+    lines = [{"case": f"undated {seed}", "text": letter(1975, seed)} for seed in range(20, 40)]
+    lines += [{"case": each.case, "date": f"{each.year}-05-01", "text": each.text} for each in history()]
     corpus.write_text("".join(json.dumps({"id": n, "category": "a", **line}) + "\n" for n, line in enumerate(lines)))
     scan.write_text(letter(1975), encoding="utf-8")
     mtc("init", home=home)

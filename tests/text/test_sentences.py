@@ -31,6 +31,16 @@ def test_abbreviations_and_wrapped_lines_end_no_sentence():
     ]
 
 
+def test_a_short_word_ends_a_sentence_and_a_title_or_initial_does_not():
+    text = "Czekam od lat. Opinię dał prof. J. Kot, m.in. Radzie. Ul. Polna tonie."
+    assert split_sentences(text) == ["Czekam od lat.", "Opinię dał prof. J. Kot, m.in. Radzie.", "Ul. Polna tonie."]
+
+
+def test_a_letterhead_is_no_summary():
+    text = "Gazownia Nadrzeczna\nul. Gazowa 1, 99-900 Turzyn\nNIP 999\n\nZgłaszamy, że przyłącze wykonano."
+    assert summarise(None, text, analyzer_for("pl")) == "Zgłaszamy, że przyłącze wykonano."
+
+
 def test_importance_follows_the_papers_formula():
     weights = {"a": 1.0, "b": 4.0, "c": 0.0}
     assert importance(["a"], [["a", "a"], ["b"], ["c"]], weights.get, 2, 1) == [3.5, 2, 1]
