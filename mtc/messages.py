@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 _LOCALES = Path(__file__).parent / "locale"
+_DATE_PATTERN = "d MMMM y"
 
 
 class Message:
@@ -48,7 +49,11 @@ class _Value:
             return format(self.value, spec)
         from babel.dates import format_date
 
-        return format_date(date.fromisoformat(str(self.value)), "d MMMM y", locale=self.language)
+        return format_date(
+            date.fromisoformat(str(self.value)),
+            translations(self.language).gettext(_DATE_PATTERN),
+            locale=self.language,
+        )
 
 
 @cache

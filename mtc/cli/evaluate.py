@@ -1,7 +1,7 @@
 """`mtc evaluate`."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -32,49 +32,60 @@ def evaluate(
     protocol: Annotated[Protocol, typer.Option(help="'papers' cuts cases at random.")] = Protocol.CHRONOLOGICAL,
     runs: Annotated[int, typer.Option(min=1, help="How often the papers' protocol is repeated.")] = 3,
     auto_file: Annotated[float | None, typer.Option(help="Also try automatic filing at this error rate.")] = None,
+    classifier: Annotated[
+        list[str] | None, typer.Option(help="Test classes alone: 'default', or such as 'svm,weights=ltu'. Repeatable.")
+    ] = None,
+    per_class: Annotated[int | None, typer.Option(min=1, help="Test classes alone, from this many examples.")] = None,
     predictions: Annotated[Path | None, typer.Option(help="Write the first method's suggestions here.")] = None,
     report: Annotated[Path | None, typer.Option(help="Write an HTML report with charts here.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure the suggestions on a corpus, or on the office's own history."""
-    from mtc.engine.options import expand_methods
-    from mtc.evaluation import metrics, protocols
+    from mtc.engine.options import COMBINED, expand_methods
     from mtc.evaluation.report import write_report
+    from mtc.evaluation.results import classify_only, cut_cases, replay_cases
     from mtc.settings import load_settings
     from mtc.text.corpus import read_corpus
 
     settings = load_settings()
+    language, reasons_in = settings.language, settings.interface_language
     methods = expand_methods(method or [settings.method])
     if auto_file is not None and not 0 < auto_file < 0.5:
         raise InputError("The error rate for --auto-file is a share under 0.5, such as 0.02.")
     if protocol is Protocol.PAPERS and (predictions or auto_file):
         raise InputError("--predictions and --auto-file need the chronological protocol.")
-    for path in filter(None, (predictions, report)):
-        path.touch()  # fail now, not after minutes of work
     lines = list(read_corpus(corpus, settings.timezone)) if corpus else None
-    options, contenders = protocols.options_for(settings.language, methods), protocols.engines_for(methods)
+    for path in filter(None, (predictions, report)):
+        if corpus and path.exists() and path.samefile(corpus):
+            raise InputError("{name} is the corpus; write the results to another file.", name=path.name)
+        path.touch()  # fail now, not after minutes of work
 
-    with _history(lines) as history:
-        if protocol is Protocol.PAPERS:
-            trials = protocols.random_cuts(history, options, contenders, runs)
-            scored, figures = {}, {name: metrics.choice_figures(found) for name, found in trials.items()}
-        else:
-            scored = protocols.chronological(history, options, contenders, explain=bool(predictions))
-            figures = {name: metrics.case_figures(run.trials) for name, run in scored.items()}
-    for name, run in scored.items() if auto_file else ():
-        figures[name] |= metrics.automatic_figures(run.trials, run.engine.automatic_threshold(auto_file or 0))
+    if classifier or per_class or (lines and not any(line.case for line in lines)):
+        if lines is None:
+            raise InputError("--classifier and --per-class need a corpus file.")
+        if (method and methods != [COMBINED]) or auto_file or protocol is Protocol.PAPERS:
+            raise InputError("--method, --protocol and --auto-file are for cases, and this tests classes alone.")
+        results = classify_only(lines, language, classifier or ["default"], per_class, reasons_in)
+    elif protocol is Protocol.PAPERS:
+        with _history(lines) as history:
+            results = cut_cases(history, language, methods, runs)
+    else:
+        with _history(lines) as history:
+            results = replay_cases(
+                history,
+                language,
+                methods,
+                auto_file_error=auto_file,
+                reasons_in=reasons_in if predictions else None,
+                ids=[line.id for line in lines or ()],
+            )
+
     if predictions:
-        rows = (
-            {
-                "id": lines[trial.document].id if lines else trial.document,
-                "suggestions": [suggestion.public(settings.interface_language) for suggestion in trial.suggestions],
-            }
-            for trial in scored[methods[0]].trials
-        )
-        _write_lines(predictions, rows)
+        with predictions.open("w", encoding="utf-8") as file:
+            file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in results.predictions)
     if report:
-        write_report(report, corpus.name if corpus else settings.office_name, figures, scored)
-    _print(figures, as_json)
+        write_report(report, corpus.name if corpus else settings.office_name, results)
+    _print(results.figures, as_json)
 
 
 @contextmanager
@@ -88,11 +99,6 @@ def _history(lines: Sequence["CorpusLine"] | None) -> Iterator["History"]:
 
     with learning.history(current_office()) as (history, _):
         yield history
-
-
-def _write_lines(path: Path, rows: Iterable[Mapping[str, object]]) -> None:
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
 def _print(figures: Mapping[str, "Figures"], as_json: bool) -> None:

@@ -1,6 +1,6 @@
 """One self-contained HTML page: the figures, and charts of methods side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
@@ -9,8 +9,9 @@ import numpy as np
 from jinja2 import Environment, PackageLoader
 
 from mtc.engine.arrays import Array
-from mtc.evaluation.metrics import Figures, calibration, error_by_coverage
+from mtc.evaluation.metrics import calibration, error_by_coverage
 from mtc.evaluation.protocols import Run
+from mtc.evaluation.results import Results
 
 _COLOURS = [
     "#0b4f8a",
@@ -40,15 +41,13 @@ class _Chart:
     diagonal: bool = False
 
 
-def write_report(
-    path: Path, title: str, figures: Mapping[str, Figures], runs: Mapping[str, Run], fragments: Sequence[str] = ()
-) -> None:
-    """`fragments` are further sections, already in HTML."""
+def write_report(path: Path, title: str, results: Results) -> None:
+    figures, runs = results.figures, results.runs
     colours = dict(zip(figures, cycle(_COLOURS)))
     pages = Environment(loader=PackageLoader("mtc.evaluation", "."), autoescape=True, trim_blocks=True)
     charts = [_coverage_chart(runs, colours), _calibration_chart(runs, colours)] if runs else []
     page = pages.get_template("report.html")
-    text = page.render(title=title, figures=figures, colours=colours, charts=charts, fragments=fragments)
+    text = page.render(title=title, figures=figures, colours=colours, charts=charts, sections=results.html_sections)
     path.write_text(text, encoding="utf-8")
 
 
