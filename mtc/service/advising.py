@@ -5,13 +5,13 @@ import random
 import time
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, exists, select
 
 from mtc.engine.types import Suggestion
 from mtc.errors import ConflictError
 from mtc.records.filing import file_automatically
 from mtc.service.adviser import Adviser
-from mtc.store.tables import Direction, Document, State
+from mtc.store.tables import Advice, Direction, Document, State
 
 log = logging.getLogger(__name__)
 
@@ -53,8 +53,16 @@ class Advising:
         elif last_event != self._last_event:
             self._renew_at = now + _QUIET_SECONDS
         elif self._renew_at and self._renew_at <= now and not self._to_renew:
-            self._to_renew, self._renew_at = self._ids(_RENEWED_AFTER_FILINGS, _WAITING), None
+            self._to_renew, self._renew_at = self._outdated(last_event), None
         self._model, self._last_event = model, last_event
+
+    def _outdated(self, last_event: int) -> list[int]:
+        is_outdated: ColumnElement[bool] = exists().where(
+            Advice.document_id == Document.id, Advice.after_event != last_event
+        )
+        if self._adviser.is_calibrated:  # the first model may have been trained while the daemon was down
+            is_outdated |= Document.confidence.is_(None)
+        return self._ids(_RENEWED_AFTER_FILINGS, _WAITING, is_outdated)
 
     def _file(self, document_id: int, threshold: float) -> None:
         with self._office.database.read() as session:

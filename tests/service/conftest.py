@@ -1,4 +1,5 @@
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 
@@ -6,17 +7,21 @@ from mtc.service.candidate import make_candidate
 from mtc.service.training import run_training
 from mtc.settings import load_settings
 from mtc.store.office import create_office, open_office
+from mtc.store.settings_file import write_settings_file
 from tests.service.running import file_cases
 
 
 @pytest.fixture(scope="session")
 def _trained_home(tmp_path_factory):
-    office = create_office(load_settings({"MTC_HOME": str(tmp_path_factory.mktemp("trained"))}))
+    home = tmp_path_factory.mktemp("trained")
+    # Whenever the tests run, the nightly training has just been.
+    write_settings_file(home, {"timezone": "UTC", "train_at": f"{datetime.now(UTC):%H:%M}"})
+    office = create_office(load_settings({"MTC_HOME": str(home)}))
     file_cases(office, range(30))
     run = run_training(office, lambda: make_candidate(office))
     assert run.model, run.explanation
     office.database.close()
-    return office.settings.home
+    return home
 
 
 @pytest.fixture

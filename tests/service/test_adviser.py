@@ -17,17 +17,22 @@ from mtc.records.users import create_user
 from mtc.service import adviser as adviser_module
 from mtc.service.adviser import Adviser
 from mtc.service.advising import Advising
+from mtc.service.daemon import Daemon
 from mtc.service.desk import accept_seen
 from mtc.service.quality import doubted_filings
+from mtc.service.schedule import Trainer
 from mtc.store.tables import Direction, Role, State
 from tests.service.running import (
     case_id,
+    class_of,
     document,
+    done,
     file_cases,
     first_case,
     letter,
     mail,
     receive,
+    register,
     sign_of,
     tuned,
 )
@@ -120,6 +125,44 @@ def test_clerks_can_open_documents_while_a_long_history_is_indexed(office, monke
     indexing.join()
     assert adviser.suggestions_for(None, received)[0].case == sign_of(1)
     assert adviser.problem is None
+
+
+def test_the_queue_is_renewed_once_the_clerks_pause_and_only_where_it_is_outdated(office, monkeypatch):
+    monkeypatch.setattr("mtc.service.advising._QUIET_SECONDS", 0)
+    file_cases(office, range(2))
+    first, second = receive(office, letter(7, "pierwsze")), receive(office, letter(7, "drugie"))
+    asked, suggest = [], Engine.suggest
+    monkeypatch.setattr(Engine, "suggest", lambda engine, each: (asked.append(each.text), suggest(engine, each))[1])
+    advising = Advising(Adviser(office))
+    for _ in range(3):
+        advising.step()
+    assert len(asked) == 2
+    opened = filing.open_case(office, None, first, NewCase("6730")).case
+    for _ in range(3):
+        advising.step()
+    assert (len(asked), first_case(office, second)) == (3, opened.sign)
+
+
+def test_clerks_are_shown_what_mtc_evaluate_measures(trained, monkeypatch, tmp_path):
+    """The model's 90 documents are the 70% that the evaluation trains on, and the mail is the rest."""
+    monkeypatch.setattr(Trainer, "_is_due", lambda *_: False)
+    cases = [case for start in range(24, 37) for case in (start, start + 1, start - 20)]
+    case_ids, shown = {case: case_id(trained, case) for case in cases}, []
+    with Daemon(trained) as daemon:
+        letters = [register(trained, "pismo.txt", letter(case, f"nr {place}")) for place, case in enumerate(cases)]
+        daemon.wake()
+        done(trained, len(cases))
+        for received, case in zip(letters, cases, strict=True):
+            shown.append([each.public("pl") for each in daemon.adviser.suggestions_for(None, received)])
+            if case_ids[case]:
+                filing.file_in_case(trained, None, received, case_ids[case])
+            else:
+                case_ids[case] = filing.open_case(trained, None, received, NewCase(class_of(case), unit="GN")).case.id
+    mtc("evaluate", "--predictions", tmp_path / "measured.jsonl", home=trained.settings.home)
+    measured = [json.loads(line)["suggestions"] for line in (tmp_path / "measured.jsonl").read_text().splitlines()]
+    assert measured == shown
+    assert {suggestions[0]["case"] is None for suggestions in shown} == {True, False}
+    assert all(suggestions[0]["calibrated"] for suggestions in shown)
 
 
 def advise_all(office, **settings):
