@@ -3,11 +3,14 @@
 import secrets
 import tomllib
 from collections.abc import Mapping
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from mtc.errors import NotFoundError, SetupError
+from mtc.errors import SetupError
 from mtc.records import users
+from mtc.records.browsing import find_case
+from mtc.records.cases import assign_case
 from mtc.records.deliveries import Delivery, register_deliveries
 from mtc.records.jrwa_file import read_plan
 from mtc.records.plan import import_plan
@@ -19,7 +22,7 @@ from mtc.service.training import train_now
 from mtc.settings import SETTINGS_FILE, Settings, load_settings
 from mtc.store.office import Office, create_office, home_lock
 from mtc.store.settings_file import write_settings_file
-from mtc.store.tables import Role
+from mtc.store.tables import Role, User
 
 LOGIN = "demo"
 _DEFAULT_HOME = "~/.local/share/mtc-demo"
@@ -47,9 +50,10 @@ def build_office(settings: Settings) -> tuple[Office, str]:
     """The office and its user's new password. Work done in an earlier run is kept."""
     office = create_office(settings)
     with home_lock(settings):
-        # The user is made last, so an interrupted build runs again. Each of its steps can be repeated.
+        # The user comes after the samples, so an interrupted load runs again. Each of its steps can be repeated.
         if not users.has_users(office):
             _load_samples(office)
+            _hand_out_cases(office, _create_user(office))
         if not ModelStore(settings.models).live():
             train_now(office)
         return office, _new_password(office)
@@ -73,18 +77,20 @@ def _delivery(office: Office, path: Path) -> Delivery:
         return Delivery(f"demo:{path.name}", path.name, office.originals.put(letter))
 
 
+def _create_user(office: Office) -> User:
+    person = {"full_name": "Joanna Dudek", "position": "Sekretarz Gminy"}
+    return users.create_user(office, None, login=LOGIN, password=secrets.token_hex(), role=Role.ADMINISTRATOR, **person)
+
+
+def _hand_out_cases(office: Office, handler: User) -> None:
+    for sign, task in _description()["tasks"].items():
+        case, deadline = find_case(office, None, sign), office.today() + timedelta(task["days_left"])
+        assign_case(
+            office, None, case.id, unit=case.unit, assignee_id=handler.id, deadline=deadline, instructions=task["text"]
+        )
+
+
 def _new_password(office: Office) -> str:
     password = secrets.token_hex(8)
-    try:
-        users.set_password(office, None, users.find_user(office, LOGIN).id, password)
-    except NotFoundError:
-        users.create_user(
-            office,
-            None,
-            login=LOGIN,
-            password=password,
-            role=Role.ADMINISTRATOR,
-            full_name="Joanna Dudek",
-            position="Sekretarz Gminy",
-        )
+    users.set_password(office, None, users.find_user(office, LOGIN).id, password)
     return password

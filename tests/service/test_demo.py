@@ -50,6 +50,7 @@ def test_the_demo_serves_its_office_and_runs_again(tmp_path):
     assert waiting(office)["01-rdos-uzgodnienie.txt"][0].case == "OŚ.6131.4.2026"
     cases = list_cases(office, None, CaseFilter()).items
     assert (len(cases), {case.is_open for case in cases}) == (40, {True, False})
+    assert sorted(case.deadline < office.today() for case in cases if case.assignee_id) == [False, False, True]
 
     with running_demo(tmp_path) as second:
         assert authenticate(office, second["Login"], second["Password"])
