@@ -4,7 +4,7 @@ import fcntl
 import signal
 from pathlib import Path
 
-import psutil
+from mtc.intake.mounts import file_system_of
 
 _NETWORK_FILE_SYSTEMS = ("nfs", "nfs4", "cifs", "smb3")
 
@@ -21,14 +21,7 @@ def has_writer(descriptor: int) -> bool:
         fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
     except BlockingIOError:
         # A network client also refuses a lease whenever its server has not delegated the file.
-        return not _is_on_network(Path(f"/proc/self/fd/{descriptor}").resolve())
+        return file_system_of(Path(f"/proc/self/fd/{descriptor}")) not in _NETWORK_FILE_SYSTEMS
     except OSError:
         return False
     return False
-
-
-def _is_on_network(path: Path) -> bool:
-    mounts = [mount for mount in psutil.disk_partitions(all=True) if path.is_relative_to(mount.mountpoint)]
-    # Of two mounts on one folder, the later is on top.
-    nearest = max(reversed(mounts), key=lambda mount: len(mount.mountpoint), default=None)
-    return nearest is not None and nearest.fstype in _NETWORK_FILE_SYSTEMS

@@ -10,11 +10,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-import psutil
 from sqlalchemy import func, select
 
 from mtc.engine.options import EngineOptions
 from mtc.errors import MtcError
+from mtc.intake.mounts import file_system_of
 from mtc.service.models import ModelStore
 from mtc.settings import SETTINGS_FILE, load_settings
 from mtc.store.backup_schedule import daily_backups
@@ -69,10 +69,7 @@ def _database(office: Office) -> Verdict:
     name = name_of(office.database.engine.url)
     if not office.database.is_sqlite:
         return "ok", f"PostgreSQL, {name}"
-    mounts = [
-        mount for mount in psutil.disk_partitions(all=True) if Path(name).resolve().is_relative_to(mount.mountpoint)
-    ]
-    if mounts and max(mounts, key=lambda mount: len(mount.mountpoint)).fstype.startswith(_NETWORK_FILE_SYSTEMS):
+    if file_system_of(Path(name)).startswith(_NETWORK_FILE_SYSTEMS):
         return "failed", f"{name} is on a network share, where SQLite corrupts: use a local disk, or PostgreSQL."
     return "ok", f"SQLite, {name}"
 
