@@ -6,6 +6,9 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; d
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
+# Without saved bytecode, the daemon, each reader and each command in a test would compile mtc again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint bench constraints
 .PRECIOUS: .venv/installed-%
 

@@ -1,5 +1,6 @@
 """The program that a limited child process runs: it calls the functions sent to it, one at a time."""
 
+import gc
 import os
 import pickle
 import resource
@@ -10,6 +11,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from mtc.errors import MtcError
+
+# At Python's default of 700, imports and training keep stopping to find no garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _limit(megabytes: int, niceness: int) -> None:
@@ -47,6 +51,7 @@ def main() -> None:
     descriptor, megabytes, niceness = map(int, sys.argv[1:])
     _limit(megabytes, niceness)
     os.set_inheritable(descriptor, False)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with Connection(descriptor) as connection, suppress(EOFError):
         while True:
             connection.send(_answer(connection))
