@@ -184,6 +184,17 @@ def test_lost_events_bring_the_scan_forward(share):
     assert share.watcher.waiting == 1
 
 
+def test_a_file_that_came_while_the_observer_was_dead_is_taken_and_events_return(bench):
+    observer = bench.watcher._hints._observer
+    observer.stop()
+    observer.join()
+    bench.move_in("in the gap.txt")
+    bench.now += 5
+    assert bench.after(10) == ["in the gap.txt"]
+    bench.move_in("later.txt")
+    assert bench.after(0) == ["later.txt"]
+
+
 @pytest.mark.parametrize("vanish", [shutil.rmtree, lambda inbox: inbox.rename(inbox.with_name("away"))])
 def test_events_return_with_a_share_that_dropped_out(bench, vanish):
     vanish(bench.inbox)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import signal
 from datetime import time
 
@@ -13,6 +14,7 @@ from sqlalchemy import update
 
 from mtc.errors import InputError, SetupError
 from mtc.intake import attempts
+from mtc.records import filing
 from mtc.service import desk, reading
 from mtc.service.daemon import Daemon
 from mtc.store.tables import Direction, Document, State
@@ -53,11 +55,15 @@ def test_mail_is_registered_read_and_given_suggestions(any_office):
         move_in(office, "letter.txt", letter(2))
         move_in(office, "broken.pdf", b"%PDF-1.4 nothing more\n%%EOF")
         move_in(office, "huge.txt", "long " * 300_000)
-        found = {each.name: each for each in done(office, 4)}
+        move_in(
+            office, os.fsdecode("żółć.txt".encode("cp1250")), letter(3).replace("Pismo", "Pi\0smo").encode("utf-16")
+        )
+        found = {each.name: each for each in done(office, 5)}
         assert daemon.problems() == []
         assert metrics(daemon)["mtc_queue_documents", "unreadable"] == 2
     assert first_case(office, found["came while down.txt"].id) == sign_of(1)
     assert first_case(office, found["letter.txt"].id) == sign_of(2)
+    assert first_case(office, found["żółć.txt"].id) == sign_of(3)
     assert found["letter.txt"].summary
     assert found["letter.txt"].unit == "GN"
     assert "limit of 1 MB" in str(found["huge.txt"].problem)
@@ -90,9 +96,10 @@ def test_long_scans_delay_neither_letters_nor_short_scans_nor_clerks(office, odd
         short = [register(office, "scan 1", "one page"), register(office, "letter.txt", letter(1))]
         wait_for(lambda: all(document(office, each).state == State.WAITING for each in short))
         assert daemon.run_limited(abs, -1) == 1
+        filing.reject(office, None, short[0])  # no lock is held while a scan is read
         assert [document(office, each).state for each in long_scans] == [State.PENDING] * 2
         (tmp_path / "finish").touch()
-        assert {each.state for each in done(office, 4)} == {State.WAITING}
+        assert [each.state for each in done(office, 4)[:2]] == [State.WAITING] * 2
 
 
 def test_only_a_file_that_goes_on_dying_with_the_daemon_is_parked(office):

@@ -23,7 +23,7 @@ from mtc.service.engines import open_live_model
 from mtc.service.models import ModelStore
 from mtc.service.quality import training_runs
 from mtc.service.schedule import Trainer, last_due
-from mtc.service.training import roll_back, run_training, sole_trainer
+from mtc.service.training import roll_back, run_training, sole_trainer, train_now
 from tests.service.running import (
     case_id,
     document,
@@ -127,6 +127,22 @@ def test_a_killed_training_leaves_the_live_model_serving(trained):
         assert daemon.adviser.model == live(trained) == before
         assert b'mtc_training_runs_total{outcome="failed"} 1.0' in daemon.metrics()
     assert "killed" in str(training_runs(trained)[0].explanation)
+
+
+def test_a_training_that_never_ends_is_given_up_and_recorded(trained):
+    before = live(trained)
+    run = train_now(tuned(trained, train_minutes=0.0001), force=True)
+    assert (run.outcome, live(trained)) == ("failed", before)
+    assert "took more than" in str(training_runs(trained)[0].explanation)
+
+
+def test_a_filing_that_the_new_model_would_surely_put_elsewhere_is_doubted(trained, monkeypatch):
+    # In so short a history, the mistake itself makes the model less sure of a quoted sign.
+    monkeypatch.setattr(candidate, "DOUBT_FROM", 0.5)
+    mistake = filed(trained, f"Dotyczy sprawy {sign_of(29)}. {letter(29)}", 5)
+    run = train_here(trained)
+    assert run.outcome == "promoted"
+    assert (mistake, case_id(trained, 29)) in [tuple(doubt[:2]) for doubt in run.figures["doubts"]]
 
 
 def test_a_correction_changes_the_next_model_and_an_unconfirmed_filing_does_not(office, quick_training):
