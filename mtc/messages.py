@@ -49,11 +49,8 @@ class _Value:
             return format(self.value, spec)
         from babel.dates import format_date
 
-        return format_date(
-            date.fromisoformat(str(self.value)),
-            translations(self.language).gettext(_DATE_PATTERN),
-            locale=self.language,
-        )
+        pattern = translations(self.language).gettext(_DATE_PATTERN)
+        return format_date(date.fromisoformat(str(self.value)), pattern, locale=self.language)
 
 
 @cache

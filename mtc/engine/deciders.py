@@ -11,6 +11,23 @@ from mtc.engine.matchers import make_matcher
 
 _OUT_OF_CLASS = -20.0
 
+# Log-odds of a case against "no existing case".
+_RULE = {
+    "reference.quoted": 5,
+    "reference.exact": 1,
+    "reference.agreement": 2.5,
+    "reference.cited_day": 3,
+    "sender.any": 1,
+    # Likeness counts where it sets a case apart. Phrases that its rivals have as well are only a template.
+    "wording.words.mean_lead": 7,
+    "wording.title.mean_lead": 4,
+    "wording.words.contained": 8,
+    "wording.pairs.distinct": 8,
+    "wording.pairs.nearest": -12,
+    "letter.neighbours_open": -6,
+}
+_RULE_OFFSET = -2
+
 
 class Decider(Protocol):
     @property
@@ -24,20 +41,16 @@ class Decider(Protocol):
 
 
 class PlainRule:
-    """For an office with too few decisions to learn from: exact references first, then similarity."""
+    """For an office with too few decisions to learn from. Later, the combiner corrects it."""
 
     is_calibrated = False
 
     def merits(self, table: Table) -> Array:
-        similarity = 2 * table["wording.words.nearest"] + table["wording.words.owned"] + table["wording.title.nearest"]
-        references = 4 * table["reference.exact"] + 1.5 * table["reference.agreement"]
-        merits: Array = references + 3 * similarity + table["sender.any"] - 0.1 * table["time.idle_days"] - 4.5
+        merits: Array = table.select(list(_RULE)) @ np.array(list(_RULE.values()), np.float32) + _RULE_OFFSET
         return merits
 
     def probabilities(self, table: Table) -> Array:
-        merits = self.merits(table)
-        joins = 0.5 + 0.5 * np.tanh(merits.max(initial=-np.inf) / 2)
-        return np.append(joins * softmax(2 * merits), 1 - joins) if len(table) else np.ones(1)
+        return softmax(np.append(self.merits(table), 0))
 
 
 class Threshold:
@@ -47,7 +60,7 @@ class Threshold:
 
     def __init__(self, method: str, learned: Mapping[str, Array]) -> None:
         self._column, self._is_two_stage = f"matcher.{method}.score", make_matcher(method, {}).is_two_stage
-        self._threshold, self._spread = learned.get("threshold", (0.3, 0.1))
+        self._threshold, self._spread = learned.get("threshold", np.array([0.3, 0.1])).tolist()
 
     def learn(self, examples: Sequence[Example]) -> Arrays:
         """The threshold that makes the fewest errors on the history."""

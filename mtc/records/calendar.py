@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from sqlalchemy import ColumnElement
+
 from mtc.messages import Message
 from mtc.records.values import typed_day
 from mtc.store.office import Office
+from mtc.store.tables import Document
 
 _SATURDAY = 5
 _TIMED_CATEGORY = re.compile(r"B(E?)(\d{1,3})")
@@ -23,16 +26,19 @@ def start_of(office: Office, day: date) -> datetime:
     return datetime.combine(typed_day(day), time(), office.settings.timezone)
 
 
-def end_of(office: Office, day: date) -> datetime:
-    """The first moment of the next day."""
-    return start_of(office, day) + timedelta(days=1)
+def received_between(office: Office, since: date | None, until: date | None) -> list[ColumnElement[bool]]:
+    """Conditions on a document's day of receipt, both ends included."""
+    conditions = [Document.received_at >= start_of(office, since)] if since else []
+    if until:
+        conditions.append(Document.received_at < start_of(office, until) + timedelta(days=1))
+    return conditions
 
 
 def deadline_after(start: date, days: int) -> date:
     """An end on a Saturday or a public holiday moves to the next working day (KPA art. 57)."""
-    from holidays.countries.poland import Poland
+    from holidays import country_holidays
 
-    end, holidays = start + timedelta(days=days), Poland()
+    end, holidays = start + timedelta(days=days), country_holidays("PL")
     while end.weekday() >= _SATURDAY or end in holidays:
         end += timedelta(days=1)
     return end

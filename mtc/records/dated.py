@@ -22,8 +22,8 @@ def dated_documents(office: Office) -> Iterator[tuple[str, int, str]]:
         has_file = Document.sha256.is_not(None)
         facts = Document.letter_date, Document.received_at, Document.registered_at, Document.source, has_file
         filed = select(Document.id, *facts).where(Document.state.in_(LEARNED_FROM)).order_by(Document.id)
-        for document, *known in session.execute(filed):
-            if year := _year(office, *known):
+        for document, written, received, registered, source, is_file in session.execute(filed):
+            if year := _year(office, written, received, registered, source, is_file):
                 by_year[year].append(document)
 
         share = _MOST_DOCUMENTS // max(1, len(by_year))

@@ -13,7 +13,7 @@ from mtc.errors import InputError
 from mtc.messages import Message
 from mtc.records.access import load_case, visible_cases, visible_documents
 from mtc.records.browsing import case_actions
-from mtc.records.calendar import end_of, start_of
+from mtc.records.calendar import received_between
 from mtc.records.documents import cases_by_document
 from mtc.records.events import action_of
 from mtc.records.paging import page_start
@@ -94,10 +94,7 @@ def incoming_register(
     if sort not in INCOMING_SORTS:
         raise InputError("The register can be sorted by {choices}.", choices=", ".join(INCOMING_SORTS))
     query = select(Document).where(Document.rpw_year == typed_year(year), visible_documents(actor))
-    if since:
-        query = query.where(Document.received_at >= start_of(office, since))
-    if until:
-        query = query.where(Document.received_at < end_of(office, until))
+    query = query.where(*received_between(office, since, until))
 
     def lines(session: Session, rows: Sequence[Row[Any]], _: int) -> Iterator[list[Cell]]:
         cases = cases_by_document(session, actor, [document.id for (document,) in rows])

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
 from mtc.records.access import documents_of, visible_cases, visible_documents
 from mtc.records.browsing import case_signed
-from mtc.records.calendar import end_of, start_of
+from mtc.records.calendar import received_between
 from mtc.records.documents import cases_by_document
 from mtc.records.indexing import finder_of
 from mtc.records.paging import bounded_size
@@ -17,7 +16,7 @@ from mtc.records.plan import classes_by_symbol, symbols_under
 from mtc.records.values import IDS, one_line
 from mtc.store.office import Office
 from mtc.store.search import matching
-from mtc.store.tables import Case, CaseTerms, Content, Direction, Document, DocumentTerms, Filing, JrwaClass, User
+from mtc.store.tables import Case, CaseTerms, Content, Direction, Document, DocumentTerms, Filing, JrwaClass, State, User
 from mtc.text.search_terms import Snippet, Wanted
 
 # A snippet comes from the first pages, so that a long attachment cannot slow a list of results.
@@ -63,7 +62,9 @@ def search_documents(
     if not (wanted := finder.wanted(query)):
         return Hits([], None)
     with office.database.read() as session:
-        ids = range(IDS.start, before if before is not None and before in IDS else IDS.stop)
+        ids = _ids_in_period(office, session, within)
+        if before is not None and before in IDS:
+            ids = range(ids.start, min(before, ids.stop))
         candidates = select(Document).where(visible_documents(actor), *_conditions(office, session, within))
         found = session.scalars(
             matching(session, candidates, Document.id, DocumentTerms, wanted, ids).limit(size + 1)
@@ -115,18 +116,24 @@ def _conditions(office: Office, session: Session, within: SearchFilter) -> list[
         conditions.append(Document.class_symbol.in_(symbols_under(session, within.class_symbol)))
     if within.direction:
         conditions.append(Document.direction == within.direction)
-    if within.since:
-        conditions.append(Document.received_at >= start_of(office, within.since))
-    if within.until:
-        conditions.append(Document.received_at < end_of(office, within.until))
-    return conditions
+    return conditions + received_between(office, within.since, within.until)
 
 
-def _cases(actor: User | None) -> Select[Any]:
+def _ids_in_period(office: Office, session: Session, within: SearchFilter) -> range:
+    """Ids mostly follow dates, so these bounds spare a common word the look at every other year's documents."""
+    if not (period := received_between(office, within.since, within.until)):
+        return IDS
+    # The states are named because the index of dates starts with them.
+    bounds = select(func.min(Document.id), func.max(Document.id)).where(Document.state.in_(State), *period)
+    first, last = session.execute(bounds).one()
+    return range(first, last + 1) if first else range(0)
+
+
+def _cases(actor: User | None) -> Select[int, date | None]:
     return select(Case.id, Case.closed_on).where(visible_cases(actor))
 
 
-def _open_first(session: Session, cases: Select[Any]) -> list[int]:
+def _open_first(session: Session, cases: Select[int, date | None]) -> list[int]:
     rows = session.execute(cases.limit(_RANKED_CASES)).all()
     return [row.id for row in sorted(rows, key=lambda row: row.closed_on is not None)]
 

@@ -3,12 +3,15 @@
 import io
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import IO
 from uuid import uuid4
+
+from sqlalchemy import func, select
 
 from mtc.engine.types import Suggestion
 from mtc.errors import ConflictError, MtcError
@@ -16,16 +19,19 @@ from mtc.intake.children import ChildError
 from mtc.intake.names import display_name
 from mtc.intake.readers import Reading
 from mtc.intake.readers.limits import Budget
+from mtc.records.access import visible_cases
 from mtc.records.deliveries import Delivery, register_deliveries, request_reading, split_document
 from mtc.records.documents import get_document, get_documents
-from mtc.records.filing import accept
+from mtc.records.filing import accept, file_in_case
 from mtc.service.adviser import Adviser
 from mtc.service.daemon import Daemon
 from mtc.service.reading import letter_from, limits_of, read_limited
-from mtc.store.tables import Direction, Document, Source, State, User
+from mtc.store.office import Office
+from mtc.store.tables import Case, Direction, Document, Source, State, User
 
 # A suggestion as a list showed it: a case's id, or the outcome and class of "no existing case".
 Seen = int | tuple[str, str]
+_READING_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -38,12 +44,42 @@ def upload(
     daemon: Daemon, actor: User | None, name: str, stream: IO[bytes], direction: Direction = Direction.INCOMING
 ) -> Document:
     """Store and register a file from a seekable stream. It is read in the background."""
-    _admit(daemon, stream)
-    original = daemon.office.originals.put(stream)
-    delivery = Delivery(f"upload:{uuid4().hex}", _file_name(name), original, Source.UPLOAD, direction)
-    [document] = register_deliveries(daemon.office, actor, [delivery])
+    return upload_all(daemon, actor, [(name, stream)], direction)[0]
+
+
+def upload_all(
+    daemon: Daemon, actor: User | None, files: Sequence[tuple[str, IO[bytes]]], direction: Direction
+) -> list[Document]:
+    """All of the files or none, so that a second try makes no repeats."""
+    for _, stream in files:
+        _admit(daemon, stream)
+    put = daemon.office.originals.put
+    deliveries = [
+        Delivery(f"upload:{uuid4().hex}", _file_name(name), put(stream), Source.UPLOAD, direction)
+        for name, stream in files
+    ]
+    documents = register_deliveries(daemon.office, actor, deliveries)
     daemon.wake()
-    return document
+    return documents
+
+
+def file_once_read(office: Office, actor: User | None, ids: Collection[int], case_id: int) -> BulkResult:
+    """File new uploads in a case. Repeats, and what takes long to read, are left in the queue."""
+    deadline, filed = time.monotonic() + _READING_SECONDS, []
+    for document_id in ids:
+        with suppress(MtcError):
+            while get_document(office, actor, document_id).state == State.PENDING and time.monotonic() < deadline:
+                time.sleep(0.05)
+            filed.append(file_in_case(office, actor, document_id, case_id).document.id)
+    return BulkResult(filed, sorted({*ids} - {*filed}))
+
+
+def usual_units(office: Office, actor: User | None, symbols: Collection[str]) -> dict[str, str]:
+    """By class, the unit of its newest case."""
+    newest = select(func.max(Case.id)).where(Case.class_symbol.in_(symbols), ~Case.voided, visible_cases(actor))
+    query = select(Case.class_symbol, Case.unit).where(Case.id.in_(newest.group_by(Case.class_symbol)))
+    with office.database.read() as session:
+        return dict(session.execute(query).all())
 
 
 def read_again(daemon: Daemon, actor: User | None, document_id: int) -> None:

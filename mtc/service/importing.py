@@ -17,15 +17,19 @@ from mtc.service.reading import read_limited, start_readers
 from mtc.settings import Settings
 from mtc.store.office import Office
 from mtc.text.corpus import is_corpus
+from mtc.text.search_terms import terms_in_bulk
 
 
 def import_path(office: Office, path: Path) -> Imported:
     entries = _source(office, path)
     with (
         tempfile.TemporaryDirectory(prefix=".import-", dir=office.settings.home) as scratch,
-        closing(start_readers(office.settings, Path(scratch))) as children,
+        closing(start_readers(office.settings, Path(scratch))) as readers,
+        # Apart from the readers, so that one child keeps the words that it has learned.
+        closing(start_readers(office.settings, Path(scratch))) as indexers,
     ):
-        return import_history(office, entries, partial(_read, children, office.settings), children.size)
+        read, find_terms = partial(_read, readers, office.settings), partial(indexers.call, terms_in_bulk)
+        return import_history(office, entries, read, readers.size, find_terms)
 
 
 def _source(office: Office, path: Path) -> Callable[[], Iterable[Entry]]:

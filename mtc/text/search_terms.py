@@ -6,7 +6,7 @@ parcel or a date however it is spaced, with no need for positions in the index.
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain, pairwise
@@ -21,6 +21,7 @@ _JOINED_NUMBERS = re.compile(r"[0-9]++(?: [0-9]++ (?:19|20)[0-9]{2}\b|(?: ?[./:â
 _LONGEST_TERM = 40
 _LONGEST_QUERY = 300
 _CACHE_SIZE = 100_000
+_BULK_CACHE_SIZE = 1_000_000
 _SNIPPET_LEAD = 60
 _SNIPPET_LENGTH = 240
 
@@ -41,13 +42,15 @@ class Wanted:
 
 
 class TermFinder:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, cache_size: int) -> None:
         self._analyzer = analyzer_for(language)
-        self._of_chunk = lru_cache(_CACHE_SIZE)(self._analyse)
+        self._of_chunk = lru_cache(cache_size)(self._analyse)
 
     def of_text(self, *texts: str | None) -> Collection[str]:
         text = " | ".join(filter(None, texts))
-        words = chain.from_iterable(map(self._terms_of, dict.fromkeys(text.split())))
+        chunks = dict.fromkeys(_chunks(text))
+        terms_of = self._of_chunk if max(map(len, chunks), default=0) <= _LONGEST_TERM else self._terms_of
+        words = chain.from_iterable(map(terms_of, chunks))
         pairs = (pair for numbers in _NUMBERS.findall(text) if not numbers.isdigit() for pair in _pairs(numbers))
         return dict.fromkeys(chain(words, pairs))
 
@@ -106,12 +109,24 @@ class TermFinder:
             # Typed without its diacritics, a word may have another lemma.
             if not run.isascii():
                 terms.append(fold(run))
-        return tuple(filter(str.isalnum, terms))
+        return tuple(dict.fromkeys(filter(str.isalnum, terms)))
 
 
 @cache
-def term_finder(language: str) -> TermFinder:
-    return TermFinder(language)
+def term_finder(language: str, cache_size: int = _CACHE_SIZE) -> TermFinder:
+    return TermFinder(language, cache_size)
+
+
+def terms_in_bulk(language: str, texts: Iterable[str]) -> list[str]:
+    """Each text's terms, between spaces. A new word costs a hundred known ones, so this remembers far more of them."""
+    return [" ".join(terms) for terms in map(term_finder(language, _BULK_CACHE_SIZE).of_text, texts)]
+
+
+def _chunks(text: str) -> list[str]:
+    """Far quicker than `_runs`. Most chunks are bare words, which a cache needs to know in one spelling only."""
+    for mark in ".,:;()/-":
+        text = text.replace(mark, " ")
+    return text.lower().split()
 
 
 def _runs(text: str) -> list[str]:

@@ -12,10 +12,11 @@ from mtc.errors import ConflictError, ForbiddenError, InputError, MtcError, NotF
 from mtc.messages import Message
 from mtc.text.folding import clean
 from mtc.web.dependencies import language_of, user_of
-from mtc.web.gate import SECURITY_HEADERS, is_for_programs, referring_page
+from mtc.web.gate import SECURITY_HEADERS, TOO_LARGE, is_for_programs, referring_page
 from mtc.web.visit import Visit, render
 
 _STATUSES = {ForbiddenError: 403, NotFoundError: 404, ConflictError: 409, InputError: 422}
+_UNSERVED = {**dict.fromkeys((404, 405), Message("There is nothing at this address.")), 413: TOO_LARGE}
 
 
 def handle_failures(app: FastAPI) -> None:
@@ -31,8 +32,7 @@ def _refused(request: Request, error: MtcError) -> Response:
 
 
 def _unserved(request: Request, error: HTTPException) -> Response:
-    is_missing = error.status_code in (404, 405)
-    message = Message("There is nothing at this address.") if is_missing else Message("The request could not be read.")
+    message = _UNSERVED.get(error.status_code, Message("The request could not be read."))
     return _answer(request, error.status_code, message, error.headers)
 
 
@@ -43,9 +43,18 @@ def _malformed(request: Request, error: RequestValidationError) -> Response:
         return _answer(request, 422, Message("The value of {field} is wrong: {why}.", field=field, why=why))
     if first["loc"][0] == "path":
         return _unserved(request, HTTPException(404))
-    return _answer(
-        request, 422, Message("A field is empty or holds a value that does not fit. Check it and try again.")
-    )
+    return _answer(request, 422, _for_a_person(first["type"]))
+
+
+def _for_a_person(fault: str) -> Message:
+    """From the type of a pydantic error."""
+    if fault == "missing":
+        return Message("A required field is empty.")
+    if fault.startswith("date"):
+        return Message("A date is incomplete, or there is no such day.")
+    if fault.startswith(("int", "greater", "less")):
+        return Message("A number is not whole, or is too large or too small.")
+    return Message("A field holds a value that does not fit. Check it and try again.")
 
 
 def _broken(request: Request, error: Exception) -> Response:

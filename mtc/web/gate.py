@@ -1,5 +1,7 @@
 """Every request passes here first, so a route is private unless it is listed as public."""
 
+from collections.abc import MutableMapping
+from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
 from fastapi import Request
@@ -7,12 +9,14 @@ from fastapi.responses import JSONResponse, RedirectResponse, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from mtc.messages import Message
 from mtc.records import credentials
 from mtc.store.office import Office
 from mtc.store.tables import User
 from mtc.web.csrf import SESSION_COOKIE
+from mtc.web.dependencies import language_of
 
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
@@ -25,6 +29,7 @@ SECURITY_HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+TOO_LARGE = Message("The request is larger than this server takes.")
 _MEGABYTE = 1 << 20
 _READING = ("GET", "HEAD")
 
@@ -44,7 +49,7 @@ class Gate:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
 
-        async def send_secured(message: Message) -> None:
+        async def send_secured(message: MutableMapping[str, Any]) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in SECURITY_HEADERS.items():
@@ -64,6 +69,9 @@ class Gate:
         limit = _MEGABYTE
         if user and request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
             limit += self._office.settings.max_file_megabytes * _MEGABYTE
+        declared = request.headers.get("content-length", "")
+        if declared.isdecimal() and int(declared) > limit:
+            return JSONResponse({"detail": TOO_LARGE.render(language_of(request))}, 413)
         return RequestBodyLimitMiddleware(self._app, limit)
 
     def _find_user(self, request: Request) -> User | None:

@@ -20,26 +20,27 @@ def mark(text: str, passages_by_rank: Sequence[Sequence[str]]) -> list[Piece]:
     """The whole text, cut into plain and shared pieces."""
     ranks: dict[str, list[int]] = {}
     for rank, passages in enumerate(passages_by_rank, 1):
-        for passage in {" ".join(passage.split()) for passage in passages} - {""}:
+        for passage in set(map(one_spaced, passages)) - {""}:
             ranks.setdefault(passage, []).append(rank)
     if not ranks:
         return [Piece(text)]
     parts = re.split(_pattern(ranks), text)
     return [
-        Piece(part, tuple(ranks[" ".join(part.split())]) if place % 2 else ())
-        for place, part in enumerate(parts)
-        if part
+        Piece(part, tuple(ranks[one_spaced(part)]) if place % 2 else ()) for place, part in enumerate(parts) if part
     ]
 
 
 def excerpts(text: str, passages: Sequence[str]) -> list[list[Piece]]:
-    """Each passage where it first occurs, with a few words on either side."""
-    found = (re.search(_pattern([passage]), text) for passage in passages if passage.strip())
-    return [
-        [Piece(_last_words(text[: each.start()])), Piece(each[0], (1,)), Piece(_first_words(text[each.end() :]))]
-        for each in found
-        if each
-    ]
+    """Each passage where it first occurs, with a few words on either side, unless an earlier excerpt shows it."""
+    windows: list[str] = []
+    for pattern in (_pattern([passage]) for passage in passages if passage.strip()):
+        if not any(re.search(pattern, window) for window in windows) and (found := re.search(pattern, text)):
+            windows.append(_last_words(text[: found.start()]) + found[0] + _first_words(text[found.end() :]))
+    return [mark(window, [passages]) for window in windows]
+
+
+def one_spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _pattern(passages: Iterable[str]) -> str:

@@ -53,12 +53,21 @@ def request_for(site, client, path, method):
     document, case = site.documents["waiting"], site.cases["open"]
     fields = {
         **dict.fromkeys(("title", "text", "name", "full_name", "login", "symbol"), "Pismo"),
-        **{"document_id": document, "case_id": case, "ticked": case, "user_id": site.user("gn").id},
-        **{"class_symbol": "6840", "owner": "OS", "role": "administrator", "password": "a new long password"},
-        **{"received_on": "2020-01-01", "seen": f"[{document}, {case}]", "first_pages": [1, 2]},
+        "document_id": document,
+        "case_id": case,
+        "ticked": case,
+        "user_id": site.user("gn").id,
+        "class_symbol": "6840",
+        "owner": "OS",
+        "role": "administrator",
+        "password": "a new long password",
+        "received_on": "2020-01-01",
+        "seen": f"[{document}, {case}]",
+        "first_pages": [1, 2],
     }
     if not path.startswith("/api/"):
-        return {"data": {**fields, "csrf": form_token(client.cookies[SESSION_COOKIE])}}
+        files = {"files": ("a.txt", b"Pismo")} if path.endswith("_id}/upload") else None
+        return {"data": {**fields, "csrf": form_token(client.cookies[SESSION_COOKIE])}, "files": files}
     schema = site.app.openapi()
     body = schema["paths"][path][method.lower()].get("requestBody", {}).get("content", {}).get("application/json")
     if body is None:
@@ -142,6 +151,13 @@ def test_a_letter_that_quotes_another_units_sign_is_not_offered_that_case(site):
         page = clerk.get(address).raise_for_status().text
         assert case_link not in page
         assert "Wniosek o sprzedaż" not in page
+
+
+def test_the_runner_up_to_another_units_case_is_not_listed_as_sure(site):
+    letter, registry = site.documents["waiting"], site.client("registry")
+    registry.send_form(f"/documents/{letter}/pass-on", owner="OS").raise_for_status()
+    assert f"value='[{letter}," in registry.get("/mail/sure").text
+    assert f"value='[{letter}," not in site.client("os").get("/mail/sure").text
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@
 import io
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
 from mtc.service import desk
+from mtc.web.templating import static_prefix
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"], "preload": False}
 DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 320, "height": 640}
 LISTS = (
     *("/", "/mail/sure", "/cases", "/cases/due", "/cases/idle", "/plan", "/search?q=wycena", "/quality"),
@@ -16,9 +17,21 @@ LISTS = (
 FIXED = ("/account", "/accessibility", "/admin/users", "/admin/users/2", "/nothing")
 
 
-def violations(tab, context=None):
-    found = Axe().run(tab, context, WCAG).response["violations"]
+def violations(tab, context="html"):
+    if not tab.evaluate("'axe' in window"):
+        tab.evaluate(AXE_SCRIPT)
+    found = tab.evaluate("async given => (await axe.run(...given)).violations", [context, WCAG])
     return [(tab.url, violation["id"], violation["nodes"][0]["html"]) for violation in found]
+
+
+def go(tab, address):
+    """As the desk moves from page to page, which keeps axe loaded."""
+    if tab.url == "about:blank":
+        tab.goto(address)
+    else:
+        tab.evaluate(f"async address => (await import('{static_prefix()}/page.js')).visit(address)", address)
+    assert tab.url.endswith(address)
+    assert tab.locator(".card.empty").count() == (address == "/nothing"), address
 
 
 def overflow_on_a_phone(tab):
@@ -31,7 +44,7 @@ def overflow_on_a_phone(tab):
 def faults_of(tab, addresses):
     faults = []
     for address in addresses:
-        assert tab.goto(address).status == (404 if address == "/nothing" else 200), address
+        go(tab, address)
         faults += violations(tab) + overflow_on_a_phone(tab)
     return faults
 
@@ -66,12 +79,10 @@ def test_every_dialog_an_open_picker_and_the_notices(site, browse):
         "/tokens",
         review,
     ):
-        tab.goto(address)
-        tab.evaluate(
-            "for (const dialog of document.querySelectorAll('dialog')) { dialog.show(); dialog.style.position = 'static' }"
-        )
+        go(tab, address)
+        tab.locator("dialog").evaluate_all("all => all.forEach(one => { one.show(); one.style.position = 'static' })")
         faults += violations(tab, "dialog")
-    tab.goto(review)
+    go(tab, review)
     tab.keyboard.type("fgrunt")
     tab.get_by_role("option").first.wait_for()
     faults += violations(tab)
@@ -87,4 +98,6 @@ def test_every_dialog_an_open_picker_and_the_notices(site, browse):
 def test_a_dark_screen_and_a_phone(site, browse):
     addresses = ["/", f"/documents/{site.documents['waiting']}", f"/cases/{site.cases['open']}"]
     tab = browse(site, "admin", viewport=PHONE, color_scheme="dark")
-    assert [fault for address in addresses if tab.goto(address) for fault in violations(tab)] == []
+    for address in addresses:
+        go(tab, address)
+        assert violations(tab) == []

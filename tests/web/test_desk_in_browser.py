@@ -29,6 +29,14 @@ def at_document(tab, document_id):
     expect(tab.locator("body")).not_to_have_attribute("aria-busy", "true")
 
 
+def type_keys(tab, text):
+    """Playwright would insert a tab character as text."""
+    for place, run in enumerate(text.split("\t")):
+        if place:
+            tab.keyboard.press("Tab")
+        tab.keyboard.type(run)
+
+
 def register(tab, address):
     text = tab.request.get(address, params={"form": "csv"}).body().decode("utf-8-sig")
     return list(csv.reader(io.StringIO(text), delimiter=";"))
@@ -73,8 +81,10 @@ def test_twenty_letters_are_filed_with_one_key_each(site, browse):
 
     tab = browse(site)
     tab.goto("/")
-    tab.keyboard.type(f"os\t{PASSWORD}\n")
+    expect(tab.get_by_label("Login")).to_be_focused()
+    type_keys(tab, f"os\t{PASSWORD}\n")
     expect(tab.locator("h1")).to_have_text("Mail")
+    expect(tab.locator("body")).not_to_have_attribute("aria-busy", "true")
     tab.keyboard.press("Enter")
     for document_id in ids:
         at_document(tab, document_id)
@@ -133,11 +143,11 @@ def test_the_other_keys_open_find_classify_correct_and_reject(site, desk):
     waiting, pdf, mail = (site.documents[name] for name in ("waiting", "pdf", "mail"))
     desk.keyboard.type("eNowy tytuł\n")
     expect(desk.locator("h1")).to_have_text("Nowy tytuł")
-    desk.keyboard.type("nLipa przy szkole\tusuwanie drzew\n")
+    type_keys(desk, "nLipa przy szkole\tusuwanie drzew\n")
     expect(desk.get_by_role("combobox", name="JRWA class")).to_have_value("6131 Usuwanie drzew")
     desk.keyboard.press("Enter")
     at_document(desk, pdf)
-    assert signs_of(site, waiting) == [f"GN.6131.1.{site.office.today().year}"]
+    assert signs_of(site, waiting) == [f"OS.6131.1.{site.office.today().year}"]
 
     expect(desk.locator("img.paper").first).to_have_js_property("naturalWidth", 1200)
     desk.keyboard.press("t")
@@ -180,7 +190,7 @@ def test_the_second_clerk_on_a_document_is_told(site, desk):
 
 
 def test_a_refused_form_keeps_what_was_typed(desk):
-    desk.keyboard.type("nMój tytuł\tżadna taka")
+    type_keys(desk, "nMój tytuł\tżadna taka")
     desk.get_by_role("button", name="Open it and file").click()
     expect(desk.get_by_text("Choose a class from the list.")).to_be_visible()
     expect(desk.get_by_label("Title of the case")).to_have_value("Mój tytuł")
@@ -210,6 +220,26 @@ def test_a_dropped_outgoing_letter_gets_no_rpw_number_and_appears_by_itself(site
     expect(tab.locator("#queue")).to_contain_text(OWN_MATTERS[0].sign)
     (item,) = queue.list_queue(site.office, site.user("os")).items
     assert (item.document.direction, item.document.rpw) == (Direction.OUTGOING, None)
+
+
+@pytest.mark.parametrize("site", [{"max_file_megabytes": 1}], indirect=True)
+def test_too_large_a_file_is_refused_before_it_is_sent(desk):
+    desk.route("**/upload", lambda route: route.abort())
+    desk.goto("/")
+    desk.get_by_role("button", name="Add files").click()
+    desk.locator("[type=file]").set_input_files({"name": "a.pdf", "mimeType": "", "buffer": bytes(2**20 + 1)})
+    desk.get_by_role("button", name="Add to the queue").click()
+    expect(desk.locator("#upload")).to_contain_text("the limit is 1 MB")
+
+
+def test_only_the_ticked_idle_cases_are_closed(site, browse):
+    tab = browse(site, "os")
+    tab.goto("/cases/idle")
+    tab.get_by_label("Tick all").uncheck()
+    tab.get_by_label(OWN_MATTERS[1].sign).check()
+    tab.get_by_role("button", name="Close the ticked cases").click()
+    expect(tab.locator("#notices")).to_contain_text("Cases closed: 1.")
+    assert not browsing.find_case(site.office, None, OWN_MATTERS[1].sign).is_open
 
 
 def test_a_document_is_moved_from_the_cases_page(site, browse):

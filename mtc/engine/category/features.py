@@ -1,8 +1,8 @@
-"""A document as numbered features: its lemmas, their stems, its word pairs and its subject line."""
+"""A document as numbered features: its lemmas, their stems, its word pairs, its subject line and pieces of words."""
 
 from collections.abc import Collection
 from functools import lru_cache
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -10,9 +10,9 @@ import numpy as np
 
 from mtc.text.analysis import Words
 
-# A key is a hash with the number of its view in the top two bits.
-LEMMA, STEM, PAIR, SUBJECT = range(4)
-VIEW_SHIFT = 30
+# A key is a hash with the number of its view in the top three bits.
+LEMMA, STEM, PAIR, SUBJECT, PIECE = range(5)
+VIEW_SHIFT = 29
 _HASH_MASK = (1 << VIEW_SHIFT) - 1
 
 _TITLE_WORDS = 40
@@ -20,6 +20,9 @@ _BODY_WORDS = 500
 _PAIRED_WORDS = 150
 # Words of one family (sprzedaż, sprzedać, sprzedawca) share their first letters.
 _STEM_LETTERS = 5
+_PIECE_LETTERS = 4
+_PIECED_WORDS = 200
+_LONGEST_PIECED = 20
 _TITLE_WEIGHT = 4.0
 _LEAST_WEIGHT = 0.3
 _HALF_WEIGHT_POSITION = 20
@@ -39,15 +42,22 @@ def content_words(words: Words, stop_words: Collection[str]) -> Words:
     )
 
 
-def features_of(content: Words) -> Features:
-    lemmas, stems = word_keys(content.title + content.body)
+def features_of(content: Words, *, with_pieces: bool = False) -> Features:
+    words = content.title + content.body
+    lemmas, stems = word_keys(words)
     in_title = len(content.title)
     weights = np.concatenate([np.full(in_title, _TITLE_WEIGHT), _body_weights(content.body)])
     paired = lemmas[:_PAIRED_WORDS]
     pairs = (paired[:-1] * 1_000_003 + paired[1:]) & _HASH_MASK | PAIR << VIEW_SHIFT
     subject = lemmas[:in_title] | SUBJECT << VIEW_SHIFT
-    keys, places = np.unique(np.concatenate([lemmas, stems, pairs, subject]), return_inverse=True)
-    counts = np.bincount(places, np.concatenate([weights, weights, weights[: len(pairs)], weights[:in_title]]))
+    views = [(lemmas, weights), (stems, weights), (pairs, weights[: len(pairs)]), (subject, weights[:in_title])]
+    if with_pieces:
+        pieces = list(map(_pieces, words[:_PIECED_WORDS]))
+        lengths = np.fromiter(map(len, pieces), np.intp)
+        views.append((np.fromiter(chain.from_iterable(pieces), np.int64), weights[:_PIECED_WORDS].repeat(lengths)))
+    every, worth = map(np.concatenate, zip(*views, strict=True))
+    keys, places = np.unique(every, return_inverse=True)
+    counts = np.bincount(places, worth)
     return Features(keys.astype(np.uint32), np.log1p(counts).astype(np.float32))
 
 
@@ -63,6 +73,14 @@ def _body_weights(body: list[str]) -> np.ndarray:
     for closing in _CLOSINGS.intersection(body):
         weights[body.index(closing) :] = _LEAST_WEIGHT
     return weights
+
+
+@lru_cache(maxsize=1 << 13)
+def _pieces(lemma: str) -> tuple[int, ...]:
+    """Overlapping runs of letters, which join words that share a root but not a prefix."""
+    padded = f" {lemma[:_LONGEST_PIECED]} ".encode() if lemma.isalpha() else b""
+    runs = (padded[start : start + _PIECE_LETTERS] for start in range(len(padded) - _PIECE_LETTERS + 1))
+    return tuple(crc32(run) & _HASH_MASK | PIECE << VIEW_SHIFT for run in runs)
 
 
 @lru_cache(maxsize=1 << 16)

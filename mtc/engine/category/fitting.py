@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -22,10 +23,12 @@ _COST = 3.0
 _RIVALS_PER_MEMBER = 4
 _FEWEST_RIVALS = 200
 _CENTROID_FEATURES = 1000
+# Beyond this, pieces of words only add time.
+_MOST_EXAMPLES_FOR_PIECES = 1000
 
-# For lemmas, stems, pairs and subject words: their weight, and the number of documents that earns half of it.
-_VIEW_WEIGHTS = np.array([0.7, 1.0, 1.0, 1.2])
-_HALF_TRUST = np.array([0, 0, 1, 4])
+# For each view of the features: its weight, and the number of documents that earns a feature half of it.
+_VIEW_WEIGHTS = np.array([0.7, 1.0, 1.0, 1.2, 0.5])
+_HALF_TRUST = np.array([0, 0, 1, 4, 0])
 
 
 def fit_classes(
@@ -39,7 +42,8 @@ def fit_classes(
     tree = Tree(plan)
     documents = [words for words, _ in examples] + [_description(symbol, tree, analyzer) for symbol in symbols.tolist()]
     labels = np.concatenate([labels, np.arange(len(symbols))]).astype(np.int32)
-    keys, matrix = _count([features_of(content_words(words, analyzer.stop_words)) for words in documents])
+    read = partial(features_of, with_pieces=len(examples) <= _MOST_EXAMPLES_FOR_PIECES)
+    keys, matrix = _count([read(content_words(words, analyzer.stop_words)) for words in documents])
     if not len(keys):
         return None
     members = sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels), dtype=np.int32))))

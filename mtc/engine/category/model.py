@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from mtc.engine.category.features import Features
+from mtc.engine.category.features import PIECE, VIEW_SHIFT, Features
 from mtc.engine.category.table import WeightTable, find_keys
 
 
@@ -16,6 +16,10 @@ class FittedClasses:
     intercepts: np.ndarray
     rarity: np.ndarray  # one factor for each row of the table
     table: WeightTable
+
+    @property
+    def reads_pieces(self) -> bool:
+        return bool(self.table.keys[-1] >> VIEW_SHIFT == PIECE)
 
     def scores(self, features: Features) -> np.ndarray:
         """For each class, about 1 for a typical member and about -1 for any other document."""

@@ -1,6 +1,5 @@
 """Weighs the linear model, the nearest documents, the plan's wording and its tree into one ranking."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -16,16 +15,18 @@ from mtc.text.analysis import Analyzer, Words
 # How much is known of a class: the model has learned it, it has only neighbours, or it has only its description.
 _LEARNED, _NEIGHBOURING, _DESCRIBED = range(3)
 
-# Log-odds for each kind of class, fitted for the Brier score on replays of histories from none to 12,000 documents.
+# Log-odds for each kind of class, fitted on histories of many sizes that cover only part of their plan.
 _BLEND = np.array(
     [
-        # constant, model, model if small, vote, nearest, title
-        [0.0, 3.2, 14.5, 0.25, 0.0, 0.2],
-        [-6.8, 0.0, 0.0, 1.3, 5.7, 1.4],
-        [-4.8, 0.0, 0.0, 0.0, 0.0, 3.1],
+        # constant, model, lead if few, size, vote, nearest, title
+        [0.0, 3.8, 9.4, -0.7, 0.2, 2.0, 0.12],
+        [-1.7, 0.0, 0.0, 0.0, 1.45, 0.0, 0.65],
+        [2.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.9],
     ]
 )
-_KINSHIP = np.array([0.1, 0.2, 0.5])
+_KINSHIP = np.array([0.1, 0.2, 0.2])
+# The odds of a class not used so far fall with this power of the number of documents learned.
+_NOVELTY_DECAY = 0.6
 # Squared cosines that add up to less than this are chance, and win no vote.
 _ABSTENTION = 0.02
 _SMALL_SHARE = 0.02
@@ -40,6 +41,7 @@ class ClassStage:
         self._tree = Tree(plan)
         learned = fitted.symbols.tolist() if fitted else []
         self._learned = len(learned)
+        self._novelty = (1 + (fitted.sizes.sum() if fitted else 0)) ** -_NOVELTY_DECAY
         symbols = list(dict.fromkeys([*learned, *(entry.symbol for entry in plan if entry.is_final)]))
         self._columns = {symbol: column for column, symbol in enumerate(symbols)}
         self._titles = TitleMatcher(symbols, self._tree, analyzer)
@@ -48,7 +50,7 @@ class ClassStage:
     def rank(self, words: Words, neighbours: Sequence[tuple[str, float]]) -> ClassRanking:
         """`neighbours` holds the class and the cosine of the nearest filed documents, nearest first."""
         content = content_words(words, self._analyzer.stop_words)
-        features = features_of(content)
+        features = features_of(content, with_pieces=bool(self._fitted and self._fitted.reads_pieces))
         columns = self._columns
         if unplanned := dict.fromkeys(symbol for symbol, _ in neighbours if symbol not in columns):
             columns = columns | {symbol: column for column, symbol in enumerate(unplanned, len(columns))}
@@ -56,7 +58,7 @@ class ClassStage:
         kinds, evidence = self._evidence(features, neighbours, columns)
         odds = (evidence * _BLEND[kinds]).sum(axis=1)
         undocumented = kinds == _DESCRIBED
-        odds[undocumented] += np.log(self._novelty(neighbours) / max(1, undocumented.sum()))
+        odds[undocumented] += np.log(self._novelty / max(1, undocumented.sum()))
         # Descriptions already include their branches, so only what documents say is passed along the tree.
         odds += _KINSHIP[kinds] * self._kinship(_softmax(odds) * ~undocumented)
         return ClassRanking(columns, _softmax(odds), self._tree, partial(self._grounds, content, features, neighbours))
@@ -66,27 +68,25 @@ class ClassStage:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The kind of each class, and a row of what speaks for it."""
         evidence = np.zeros((len(columns), _BLEND.shape[1]))
-        constant, model, small_model, vote, nearest, title = evidence.T
+        constant, model, lead, size, vote, nearest, title = evidence.T
         constant += 1
         if self._fitted:
-            model[: self._learned] = self._fitted.scores(features)
+            scores, sizes = self._fitted.scores(features), self._fitted.sizes
+            model[: self._learned] = scores
             # With few examples a class, new documents score closer together than the examples did.
-            small_model += model / np.sqrt(self._fitted.sizes.mean())
+            lead[: self._learned] = (scores - scores.mean()) / np.sqrt(sizes.mean())
+            # A machine with many members scores a stranger higher than one with few does.
+            size[: self._learned] = np.log(sizes / sizes.mean())
         for symbol, cosine in neighbours:
             vote[columns[symbol]] += cosine * cosine
-            nearest[columns[symbol]] = max(nearest[columns[symbol]], cosine)
+            nearest[columns[symbol]] = max(nearest[columns[symbol]], cosine**0.5)
         vote[:] = np.log1p(vote / (vote.sum() + _ABSTENTION) / _SMALL_SHARE)
         # The larger the plan, the more it means to be the title that fits.
-        title[: len(self._columns)] = np.sqrt(self._titles.scores(features)) * np.log(len(columns) or 1)
+        title[: len(self._columns)] = np.sqrt(self._titles.scores(features)) * np.log(len(columns) or 1) ** 1.5
 
         kinds = np.where(nearest > 0, _NEIGHBOURING, _DESCRIBED)
         kinds[: self._learned] = _LEARNED
         return kinds, evidence
-
-    def _novelty(self, neighbours: Sequence[tuple[str, float]]) -> float:
-        """The chance of a class not used so far is about the share of classes used just once (Good-Turing)."""
-        sizes = self._fitted.sizes if self._fitted else np.array([*Counter(name for name, _ in neighbours).values()])
-        return float(((sizes == 1).sum() + 1) / (sizes.sum() + 1))
 
     def _kinship(self, shares: np.ndarray) -> np.ndarray:
         """How much of the probability has gone to each class's siblings and cousins."""

@@ -6,6 +6,7 @@ So bad input changes nothing, clerks can work meanwhile, and running it again fi
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,16 +18,18 @@ from mtc.records.importing.survey import Survey, survey_history
 from mtc.records.importing.writing import BatchWriter, add_classes, close_finished
 from mtc.records.work import working
 from mtc.store.office import Office
+from mtc.text.search_terms import terms_in_bulk
 
 if TYPE_CHECKING:
     from mtc.intake.readers import Reading
 
 Reader = Callable[[Path, str], "Reading"]
+FindTerms = Callable[[str, list[str]], list[str]]
 
 # A batch is so many short texts, or fewer long ones, or fewer still files.
-_BATCH = 1000
+_BATCH = 500
 _CHARACTERS_PER_TEXT = 10_000
-_TEXTS_PER_FILE = 20
+_TEXTS_PER_FILE = 5
 
 
 @dataclass
@@ -40,8 +43,17 @@ class Imported:
     unreadable: list[str] = field(default_factory=list)
 
 
-def import_history(office: Office, entries: Callable[[], Iterable[Entry]], read: Reader, readers: int = 1) -> Imported:
-    """`entries` is called once for each pass. `read` is given stored files, from as many threads as `readers`."""
+def import_history(
+    office: Office,
+    entries: Callable[[], Iterable[Entry]],
+    read: Reader,
+    readers: int = 1,
+    find_terms: FindTerms = terms_in_bulk,
+) -> Imported:
+    """`entries` is called once for each pass. `read` is given stored files, from as many threads as `readers`.
+
+    In a long history, `find_terms` works on the next batch while one is written, so it may well use another process.
+    """
     survey = survey_history(office, track(entries(), "Checking"))
     if not survey.entries:
         raise InputError("There are no documents in this history.")
@@ -50,9 +62,12 @@ def import_history(office: Office, entries: Callable[[], Iterable[Entry]], read:
         if survey.new_classes:
             with working(office, None) as work:
                 add_classes(work, survey)
+        find = find_terms if len(survey.new_documents) > _BATCH else terms_in_bulk
+        batches = _batches(office, survey, track(entries(), "Importing", survey.entries))
         with ThreadPoolExecutor(readers) as pool:
-            for batch in _batches(office, survey, track(entries(), "Importing", survey.entries)):
-                _write(office, _prepare(office, batch, read, pool), imported)
+            prepared = (_prepare(office, batch, read, pool) for batch in batches)
+            for rows, terms in _with_terms(prepared, partial(find, office.settings.language)):
+                _write(office, rows, terms, imported)
     finished = [draft for draft in survey.cases.values() if draft.closed]
     for start in range(0, len(finished), _BATCH):
         with working(office, None) as work:
@@ -92,10 +107,24 @@ def _prepare(office: Office, batch: list[Placed], read: Reader, pool: ThreadPool
             job.cancel()
 
 
-def _write(office: Office, batch: list[Rows], imported: Imported) -> None:
+def _with_terms(
+    batches: Iterable[list[Rows]], find: Callable[[list[str]], list[str]]
+) -> Iterator[tuple[list[Rows], list[str]]]:
+    """Each batch with its search terms, once the search for the next one's has been started."""
+    with ThreadPoolExecutor(1) as finder:
+        waiting = []
+        for batch in batches:
+            waiting.append((batch, finder.submit(find, [rows.searchable for rows in batch])))
+            if len(waiting) > 1:
+                ready, terms = waiting.pop(0)
+                yield ready, terms.result()
+        yield from ((ready, terms.result()) for ready, terms in waiting)
+
+
+def _write(office: Office, batch: list[Rows], terms: list[str], imported: Imported) -> None:
     with working(office, None) as work:
         writer = BatchWriter(work)
-        writer.write(batch)
+        writer.write(batch, terms)
     imported.documents += writer.new_documents
     imported.cases += writer.new_cases
     imported.unreadable += [rows.placed.entry.where for rows in batch if rows.document["problem"]]

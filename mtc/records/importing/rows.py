@@ -1,13 +1,11 @@
 """Makes an entry ready for the database. This is the slow part of an import, and it holds no lock."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from mtc.records.calendar import start_of
 from mtc.records.importing.entries import Entry
 from mtc.records.importing.survey import CaseDraft
-from mtc.records.indexing import finder_of
 from mtc.records.readings import content_fields, document_fields
 from mtc.records.values import YEARS, one_line
 from mtc.store.office import Office
@@ -39,13 +37,15 @@ class Rows:
     placed: Placed
     document: dict[str, Any]
     content: dict[str, Any]
-    terms: Collection[str]
+    # All that it is to be found by.
+    searchable: str
 
 
 def rows_of(office: Office, placed: Placed, reading: "Reading | None") -> Rows:
     """What the source says of a document outweighs what was read from its file."""
     entry, original = placed.entry, placed.original
-    content = content_fields(reading) if reading else {"text": entry.text or "", "references": [], "parts": []}
+    text = reading.text if reading else entry.text or ""
+    content = content_fields(reading) if reading else {"text": text, "references": [], "parts": []}
     document: dict[str, Any] = document_fields(reading) if reading else dict(_NOTHING_READ)
     for name in ("title", "sender", "sender_sign"):
         document[name] = one_line(getattr(entry, name)) or document[name]
@@ -60,7 +60,7 @@ def rows_of(office: Office, placed: Placed, reading: "Reading | None") -> Rows:
         "state": State.FILED if placed.cases else State.CLASS_ONLY,
         "class_symbol": placed.class_symbol,
         "name": one_line(entry.name) or document["title"] or "—",
-        "summary": None if document["title"] else _opening(content["text"]),
+        "summary": None if document["title"] else _opening(text),
         "sha256": original.sha256 if original else None,
         "size": original.size if original else None,
         "registered_at": now,
@@ -68,7 +68,7 @@ def rows_of(office: Office, placed: Placed, reading: "Reading | None") -> Rows:
     }
     details = (document[name] for name in ("title", "sender", "sender_sign", "name"))
     references = (reference.partition(":")[2] for reference in content["references"])
-    return Rows(placed, document, content, finder_of(office).of_text(*details, *references, content["text"]))
+    return Rows(placed, document, content, " | ".join(filter(None, (*details, *references, text))))
 
 
 def _opening(text: str) -> str | None:

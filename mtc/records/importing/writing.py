@@ -32,7 +32,7 @@ def add_classes(work: Work, survey: Survey) -> None:
         if known := work.session.get(JrwaClass, row.symbol):
             known.is_final |= row.is_final
             continue
-        title = one_line(entry and entry.class_title) or row.title
+        title = one_line(entry.class_title if entry else None) or row.title
         jrwa_class = JrwaClass(**{**row._asdict(), "title": title}, from_history=True)
         jrwa_class.archival_category = entry.archival_category if entry else None
         jrwa_class.search_terms = class_terms(work.office, title, row.symbol)
@@ -61,7 +61,8 @@ class BatchWriter:
         self._connection = work.session.connection()
         self._unit = cache(partial(ensure_unit, work.session))
 
-    def write(self, batch: Sequence[Rows]) -> None:
+    def write(self, batch: Sequence[Rows], terms: Sequence[str]) -> None:
+        terms_by_key = {rows.placed.entry.key: found for rows, found in zip(batch, terms, strict=True)}
         # Another import of the same history may be running.
         taken = self._ids(Document.origin, [rows.placed.entry.key for rows in batch])
         if not (batch := [rows for rows in batch if rows.placed.entry.key not in taken]):
@@ -71,7 +72,7 @@ class BatchWriter:
         known = self._ids(Document.origin, [rows.placed.entry.key for rows in batch])
         written = {known[rows.placed.entry.key]: rows for rows in batch}
         self._insert(Content, [{"document_id": key, **rows.content} for key, rows in written.items()])
-        put_terms(self._work.session, DocumentTerms, {key: rows.terms for key, rows in written.items()})
+        put_terms(self._work.session, DocumentTerms, {known[key]: [terms_by_key[key]] for key in known})
         places = [
             {"document_id": key, "case_id": case_id}
             for key, rows in written.items()

@@ -9,8 +9,9 @@ from fastapi.responses import Response
 from mtc.messages import Message
 from mtc.records import access, browsing, cases, corrections, units, users
 from mtc.records.browsing import CaseFilter
+from mtc.service import desk
 from mtc.web.dependencies import Id
-from mtc.web.pages.choices import TickedRows
+from mtc.web.pages.choices import TickedRows, Uploads
 from mtc.web.visit import Blankable, CurrentVisit, PageNumber, Text, Year
 
 router = APIRouter(prefix="/cases")
@@ -110,6 +111,21 @@ def assign(
 def add_note(visit: CurrentVisit, case_id: Id, text: Text = "") -> Response:
     corrections.add_note(visit.office, visit.user, case_id, text)
     return visit.go_back(Message("The note is in the case file."))
+
+
+@router.post("/{case_id}/upload")
+def upload(visit: CurrentVisit, case_id: Id, sent: Uploads) -> Response:
+    case = browsing.get_case(visit.office, visit.user, case_id)
+    added = [document.id for document in desk.upload_all(visit.daemon, visit.user, *sent)]
+    result = desk.file_once_read(visit.office, visit.user, added, case.id)
+    if not result.left:
+        return visit.go_back(Message("Documents filed: {filed}.", filed=len(result.filed)))
+    notice = Message(
+        "Documents filed: {filed}. Left in the mail, as repeats or because they are still being read: {left}.",
+        filed=len(result.filed),
+        left=len(result.left),
+    )
+    return visit.go_back(notice)
 
 
 @router.post("/{case_id}/rename")

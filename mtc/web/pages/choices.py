@@ -1,12 +1,15 @@
-"""Form fields that several pages share: a case or class from a picker, a new case, ticked rows."""
+"""Form fields that several pages share: a case or class from a picker, a new case, ticked rows, files."""
 
-from typing import Annotated
+from typing import IO, Annotated, Literal
 
-from fastapi import Depends, Form
+from fastapi import Depends, Form, UploadFile
 
 from mtc.errors import InputError
 from mtc.records.numbering import NewCase
+from mtc.store.tables import Direction
 from mtc.web.visit import Text
+
+_FilesWithDirection = tuple[list[tuple[str, IO[bytes]]], Direction]
 
 
 async def _case(case_id: Annotated[int | None, Form()] = None) -> int:
@@ -36,4 +39,11 @@ async def _new_case(symbol: ChosenClass, title: Text = "", owner: Text = "", sig
     return NewCase(symbol, title=title or None, unit=owner or None, sign=sign or None)
 
 
+async def _uploads(
+    files: list[UploadFile], direction: Annotated[Literal["incoming", "outgoing"], Form()] = "incoming"
+) -> _FilesWithDirection:
+    return [(file.filename or "", file.file) for file in files], Direction(direction)
+
+
 DescribedCase = Annotated[NewCase, Depends(_new_case)]
+Uploads = Annotated[_FilesWithDirection, Depends(_uploads)]

@@ -1,7 +1,7 @@
 """One document: the review page while it waits, its record afterwards, and corrections to it."""
 
 from datetime import date
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
@@ -12,10 +12,10 @@ from mtc.messages import Message
 from mtc.records import browsing, corrections, deliveries, documents, erasure, filing, plan, queue, suggestions, units
 from mtc.records.access import own_unit
 from mtc.service import desk
-from mtc.store.tables import Document, State
+from mtc.store.tables import Document, JrwaClass, State
 from mtc.web.dependencies import Id
 from mtc.web.pages.choices import TickedRows
-from mtc.web.pages.sheet import sheet_of
+from mtc.web.pages.sheet import View, sheet_of
 from mtc.web.pages.tray import CurrentTray, Tray
 from mtc.web.visit import CurrentVisit, Text, Visit
 
@@ -33,7 +33,7 @@ def document_page(
     tray: CurrentTray,
     document_id: Id,
     part: Annotated[int | None, Query(ge=0)] = None,
-    view: Literal["pages", "text", "whole"] = "pages",
+    view: View = "pages",
 ) -> Response:
     office, user = visit.office, visit.user
     record = documents.document_view(office, user, document_id)
@@ -43,17 +43,21 @@ def document_page(
     no_case = next((suggestion for suggestion in fresh if suggestion.case is None), None)
     likely = [symbol for symbol, _ in no_case.classes[:_SHOWN_CLASSES]] if no_case else []
     classes = plan.get_classes(office, likely)
+    likely_classes = [classes[symbol] for symbol in likely if symbol in classes]
     marks = [each.suggestion.marks for each in shown]
+    # A repeat is never read: it shows the earlier delivery, which has the same bytes.
+    read = documents.document_view(office, user, record.repeat_of.id) if record.repeat_of else record
     return visit.show(
         "document/page.html",
         record=record,
         document=record.document,
-        sheet=sheet_of(record.content, part, marks, whole=view == "whole") if record.content else None,
-        view=view,
+        sheet=sheet_of(read.content, part, marks, view) if read.content else None,
+        sheet_address=f"/documents/{read.document.id}",
         shown=shown,
-        new_case=_proposed_case(visit, record.document, no_case),
+        new_case=_proposed_case(visit, record.document, no_case, likely_classes),
         received_on=office.day_of(record.document.received_at),
-        likely_classes=[classes[symbol] for symbol in likely if symbol in classes],
+        likely_classes=likely_classes,
+        usual_units=desk.usual_units(office, user, likely),
         units=units.list_units(office),
         last=filing.last_decided(office, user),
         on_the_desk=state in _ON_THE_DESK,
@@ -142,10 +146,12 @@ def erase(visit: CurrentVisit, document_id: Id) -> Response:
     return visit.go(f"/documents/{document_id}", notice)
 
 
-def _proposed_case(visit: Visit, document: Document, no_case: Suggestion | None) -> dict[str, str]:
+def _proposed_case(
+    visit: Visit, document: Document, no_case: Suggestion | None, likely: list[JrwaClass]
+) -> dict[str, str]:
     likeliest_unit = (no_case.unit if no_case else None) or document.unit or visit.office.settings.default_unit
     return {
-        "title": document.title or document.summary or document.name,
+        "title": filing.proposed_title(document, likely[0] if likely else None),
         "unit": own_unit(visit.user) or likeliest_unit,
     }
 

@@ -1,9 +1,9 @@
 """The queue of mail, its sure suggestions, and uploads."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, Form
 from fastapi.responses import Response
 from pydantic import Json
 
@@ -12,14 +12,15 @@ from mtc.messages import Message
 from mtc.records import filing, queue, units
 from mtc.service import desk
 from mtc.settings import Settings
-from mtc.store.tables import Direction, State
+from mtc.store.tables import State
+from mtc.web.pages.choices import Uploads
 from mtc.web.pages.tray import CurrentTray
 from mtc.web.visit import CurrentVisit, PageNumber
 
 router = APIRouter()
 _SURE_AT_ONCE = 200
 # A document's id with what the list showed for it: a case's id, or an outcome and a class.
-Seen = tuple[int, int | tuple[str, str]]
+Seen = tuple[int, desk.Seen]
 
 
 @router.get("/")
@@ -70,14 +71,8 @@ def accept_sure(
 
 
 @router.post("/mail/upload")
-def upload(
-    visit: CurrentVisit,
-    files: list[UploadFile],
-    direction: Annotated[Literal["incoming", "outgoing"], Form()] = "incoming",
-) -> Response:
-    added = [
-        desk.upload(visit.daemon, visit.user, file.filename or "", file.file, Direction(direction)) for file in files
-    ]
+def upload(visit: CurrentVisit, sent: Uploads) -> Response:
+    added = desk.upload_all(visit.daemon, visit.user, *sent)
     if repeats := sum(document.state is State.REPEAT for document in added):
         notice = Message(
             "Files added: {count}. Already here, so listed under Repeats: {repeats}.", count=len(added), repeats=repeats
@@ -90,10 +85,13 @@ def upload(
 
 def _as_seen(item: queue.QueueItem, settings: Settings) -> Seen | None:
     """None where accepting takes more than a tick."""
+    suggestion = item.suggestion
+    # The sure one may be another unit's case, which leaves this clerk the runner-up.
+    if suggestion is None or suggestion.probability < settings.sure_probability:
+        return None
     if item.case:
         return (item.document.id, item.case.id) if item.case.is_open else None
-    suggestion = item.suggestion
-    if not (suggestion and suggestion.outcome and suggestion.classes):
+    if not (suggestion.outcome and suggestion.classes):
         return None
     # Its own probability says only that no existing case fits.
     symbol, probability = suggestion.classes[0]

@@ -41,16 +41,19 @@ def incoming(
 def case_list(
     visit: CurrentVisit,
     year: Blankable[Year] = None,
+    since: Blankable[date] = None,
+    until: Blankable[date] = None,
     symbol: str = "",
     unit: str = "",
     form: Form = "screen",
     page: PageNumber = 1,
 ) -> Response:
-    office, year = visit.office, year or visit.office.today().year
+    office = visit.office
+    period: dict[str, Any] = {"year": year or office.today().year, "since": since, "until": until}
     make = partial(
-        registers.case_list, office, visit.user, year=year, class_symbol=symbol.strip() or None, unit=unit or None
+        registers.case_list, office, visit.user, class_symbol=symbol.strip() or None, unit=unit or None, **period
     )
-    query = {"year": year, "symbol": symbol, "unit": unit}
+    query = {**period, "symbol": symbol, "unit": unit}
     return _present(visit, "registers/cases.html", make, form, page, query=query, units=units.list_units(office))
 
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from mtc.records import search, units
+from mtc.service import desk
 from mtc.store.tables import Direction
 from mtc.web.visit import Blankable, CurrentVisit
 
@@ -44,10 +45,12 @@ def search_page(
 
 @router.get("/pick/{kinds}")
 def options(visit: CurrentVisit, kinds: Literal["cases", "classes", "both"], q: str = "") -> Response:
-    text = q.strip()
+    office, user, text = visit.office, visit.user, q.strip()
+    classes = search.search_classes(office, text, _IN_PICKER) if text and kinds != "cases" else []
     return visit.fragment(
         "options.html",
         text=text,
-        cases=search.search_cases(visit.office, visit.user, text, _IN_PICKER) if text and kinds != "classes" else [],
-        classes=search.search_classes(visit.office, text, _IN_PICKER) if text and kinds != "cases" else [],
+        cases=search.search_cases(office, user, text, _IN_PICKER) if text and kinds != "classes" else [],
+        classes=classes,
+        usual_units=desk.usual_units(office, user, [each.symbol for each in classes]),
     )

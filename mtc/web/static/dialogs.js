@@ -1,7 +1,11 @@
-// Dialogs, menus, and files dropped on the page.
+// Dialogs, menus, ticks, and files dropped on the page.
 
-function fill(parent, values) {
-  for (const [name, value] of Object.entries(values)) parent.querySelector(`[name="${name}"]`).value = value;
+/** Sets those of the named fields that the form has. */
+export function fill(parent, values) {
+  for (const [name, value] of Object.entries(values)) {
+    const field = parent.querySelector(`[name="${name}"]`);
+    if (field && value !== null) field.value = value;
+  }
 }
 
 /** Opens a dialog, with some of its fields filled in by name. */
@@ -39,6 +43,11 @@ function onClose({ target }) {
   if (target.closest(".desk") && !document.querySelector("dialog[open]")) document.querySelector("h1").focus();
 }
 
+function onChange({ target }) {
+  if (!target.matches("[data-ticks-all]")) return;
+  for (const box of target.form.querySelectorAll("tbody [type=checkbox]")) box.checked = target.checked;
+}
+
 function onDrag(event) {
   if (!event.dataTransfer.types.includes("Files") || !document.getElementById("upload")) return;
   event.preventDefault();
@@ -51,6 +60,7 @@ function onDrag(event) {
 
 export function watchDialogs() {
   document.addEventListener("click", onClick);
+  document.addEventListener("change", onChange);
   document.addEventListener("close", onClose, true);
   document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
   for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, onDrag);

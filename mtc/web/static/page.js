@@ -64,6 +64,9 @@ async function show(response) {
 
 async function send(form, submitter) {
   const fields = new FormData(form, submitter);
+  // The server would refuse it in mid-upload, which a browser reports as a broken connection.
+  const bytes = fields.getAll("files").reduce((sum, file) => sum + file.size, 0);
+  if (bytes > document.getElementById("page").dataset.mostBytes) return refuse(form, phrase("tooLarge"));
   const response = await fetch(submitter?.getAttribute("formaction") ?? form.getAttribute("action"), {
     method: "POST",
     body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields),
@@ -72,15 +75,16 @@ async function send(form, submitter) {
   if (response.ok || response.redirected) return show(response);
   const fallback = { detail: phrase(response.status === 413 ? "tooLarge" : "failed") };
   const { detail } = await response.json().catch(() => fallback);
+  // Somebody else got there first: show how things stand now, unless that would lose what was typed.
+  if (response.status === 409 && !form.querySelector("[data-problem]")) await load(location.href);
+  refuse(form, detail);
+}
+
+function refuse(form, reason) {
   const place = form.querySelector("[data-problem]");
-  if (place) {
-    place.hidden = false;
-    place.textContent = detail;
-    return;
-  }
-  // Somebody else got there first: show how things stand now.
-  if (response.status === 409) await load(location.href);
-  warn(detail);
+  if (!place) return warn(reason);
+  place.hidden = false;
+  place.textContent = reason;
 }
 
 function onSubmit(event) {

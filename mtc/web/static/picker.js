@@ -1,6 +1,6 @@
 // Finds a case or a class as the user types. The server draws the options; the choice goes into a hidden field.
 
-import { openDialog } from "./dialogs.js";
+import { fill, openDialog } from "./dialogs.js";
 import { phrase } from "./notices.js";
 import { parse } from "./page.js";
 
@@ -54,14 +54,13 @@ function search(input) {
 }
 
 function choose(input, option) {
-  const { picker, chosen, status } = partsOf(input);
-  const { value, label, kind } = option.dataset;
-  if (kind === "class" && picker.dataset.classOpens) {
-    openDialog(picker.dataset.classOpens, { class_symbol: value, class_symbol_label: label });
+  const { picker, status } = partsOf(input);
+  const values = JSON.parse(option.dataset.values);
+  if (option.dataset.kind === "class" && picker.dataset.classOpens) {
+    openDialog(picker.dataset.classOpens, values);
     return;
   }
-  chosen.value = value;
-  input.value = label;
+  fill(input.form, values);
   status.textContent = "";
   offer(input, []);
   if ("submits" in picker.dataset) input.form.requestSubmit();

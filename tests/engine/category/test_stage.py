@@ -81,6 +81,18 @@ def test_a_class_with_no_documents_can_still_win():
     assert first(stage(examples()).rank(words("Proszę o zgodę", "Ekshumacja"), [("7", 0.05)])) == "8"
 
 
+def test_a_small_history_is_not_sure_of_a_letter_unlike_all_of_it():
+    history = examples(3) + [example for example in examples(20) if example[1] == "60"]
+    ranking = stage(history).rank(words("Uprzejmie proszę o naprawę latarni"), [("60", 0.08)] * 20 + [("7", 0.08)] * 3)
+    assert ranking.top(1)[0][1] < 0.5
+
+
+def test_a_few_examples_teach_a_root_under_another_prefix():
+    history = [(words("wymeldowanie"), "x"), (words("ekshumacja"), "y"), (words("dzierżawa"), "z")]
+    assert first(stage(history, []).rank(words("zameldowanie"), [])) == "x"
+    assert first(stage(history, []).rank(words("poddzierżawić"), [])) == "z"
+
+
 @pytest.mark.parametrize("symbol", ["8", "unplanned"])
 def test_a_class_first_used_after_training_is_reached_through_neighbours(symbol):
     ranking = stage(examples(100)).rank(words("Uprzejmie proszę przenieść grób"), [(symbol, 0.6)] + [("7", 0.1)] * 29)
