@@ -16,7 +16,7 @@ from mtc.engine.ranker import Shortlists, averaged, fit_network, scores, standar
 FEWEST_EXAMPLES = 40
 _FEWEST_OF_EACH = 5
 _FOLDS = 5
-_PRIOR_WEIGHT = 0.5
+_PRIOR_WEIGHT = 0.8
 _WINNER, _NO_CASE, _OTHER = range(3)
 _CONTEXT = ("letter.words.length", "letter.opens")
 _PULL_TO_RANKER = 5.0

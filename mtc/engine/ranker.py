@@ -17,6 +17,8 @@ _EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 22, 200, 3_000
 _RATE = 0.004
 _DECAY = 0.1
 _DROPOUT = 0.15
+# Pulls towards the prior. Shared among the letters, so it holds a small office's model and lets go of a large one's.
+_PULL = {"direct": 30, "inputs": 3, "outputs": 3}
 _WILDEST = 8
 
 
@@ -81,6 +83,7 @@ def fit_network(data: Shortlists, seed: int) -> Arrays:
         kept = (random.random((_BATCH, width), np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
         rate = _RATE * (1 - step / (steps + 1))
         for name, slope in _gradient(network, batch, np.repeat(kept, batch.sizes, axis=0)).items():
+            slope += _PULL.get(name, 0) / len(data.sizes) * network[name]
             momentum[name] += 0.1 * (slope - momentum[name])
             energy[name] += 0.01 * (slope**2 - energy[name])
             change = momentum[name] / (1 - 0.9**step) / (np.sqrt(energy[name] / (1 - 0.99**step)) + 1e-6)
