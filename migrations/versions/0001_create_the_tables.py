@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 from sqlalchemy.dialects import postgresql
 
+from mtc.store.log_schema import protect_log
 from mtc.store.search_schema import create_indexes
 
 revision = "0001"
@@ -266,3 +267,4 @@ def upgrade():
     op.create_index("ix_filings_document_id_case_id", "filings", ["document_id", "case_id"])
 
     create_indexes(op.get_bind())
+    protect_log(op.get_bind())

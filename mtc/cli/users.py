@@ -96,9 +96,8 @@ def show_users(as_json: AsJson = False) -> None:
         if as_json:
             print_json({name: getattr(user, name) for name in _USER_FIELDS})
         else:
-            print(
-                f"{user.login:<16}  {user.role if user.active else 'disabled':<13}  {user.unit or '':<8}  {user.full_name}"
-            )
+            role = user.role if user.active else "disabled"
+            print(f"{user.login:<16}  {role:<13}  {user.unit or '':<8}  {user.full_name}")
 
 
 @_units.command("add")

@@ -15,6 +15,7 @@ from mtc.records.events import Action, Kind, action_of, actions_where
 from mtc.records.paging import Page, bounded_count, read_page
 from mtc.records.plan import load_class, symbols_under
 from mtc.records.values import IDS, YEARS, one_line
+from mtc.store.database import AnyQuery
 from mtc.store.office import Office
 from mtc.store.tables import Case, Content, Direction, Document, Event, Filing, JrwaClass, State, User
 from mtc.text.signs import sign_key
@@ -133,7 +134,7 @@ def class_documents(office: Office, actor: User | None, symbol: str, page: int =
         return read_page(session, query, page, size)
 
 
-def case_actions(case: Case) -> Select[Any]:
+def case_actions(case: Case) -> AnyQuery:
     """A query for everything that the case's record lists."""
     own = select(Event.number).where(Event.case_id == case.id)
     handling = select(Event.number).join(Filing, Filing.document_id == Event.document_id)

@@ -5,9 +5,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, select
+from sqlalchemy import ColumnElement, select
 
 from mtc.messages import Message
+from mtc.store.database import AnyQuery, AnyRow
 from mtc.store.tables import Event, User
 
 
@@ -86,13 +87,13 @@ class Action:
     document_id: int | None
 
 
-def actions_where(condition: ColumnElement[bool]) -> Select[Any]:
+def actions_where(condition: ColumnElement[bool]) -> AnyQuery:
     """A query for the rows that `action_of` takes."""
     columns = (Event.number, Event.at, User.full_name, User.position, Event.kind, Event.details, Event.document_id)
     return select(*columns).outerjoin(User, User.id == Event.user_id).where(condition)
 
 
-def action_of(row: Row[Any]) -> Action:
+def action_of(row: AnyRow) -> Action:
     description = _describe(Kind(row.kind), row.details or {})
     return Action(row.number, row.at, row.full_name, row.position or "", description, row.document_id)
 

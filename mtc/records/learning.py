@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, func, select, true
+from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
 from mtc.engine.types import CaseFacts, Decision, History, Letter, PlanClass
 from mtc.errors import NotFoundError
 from mtc.records.events import Kind
 from mtc.records.work import LEARNED_FROM
+from mtc.store.database import AnyQuery, AnyRow
 from mtc.store.office import Office
 from mtc.store.tables import Case, Content, Direction, Document, Event, Filing, JrwaClass
 
@@ -121,11 +121,11 @@ def _decisions(office: Office, session: Session, condition: ColumnElement[bool])
     return decisions
 
 
-def _letters() -> Select[Any]:
+def _letters() -> AnyQuery:
     columns = (Document.id, Document.received_at, Document.title, Document.sender, Content.text, Content.references)
     return select(*columns).outerjoin(Content, Content.document_id == Document.id)
 
 
-def _letter(office: Office, row: Row[Any]) -> Letter:
+def _letter(office: Office, row: AnyRow) -> Letter:
     received_at = row.received_at.astimezone(office.settings.timezone)
     return Letter(row.text or "", received_at, row.title, row.sender, tuple(row.references or ()))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import Select, func, literal_column, select
+from sqlalchemy import Select, func, literal, select
 from sqlalchemy.orm import Session
 
 T = TypeVar("T")
@@ -39,5 +39,5 @@ def bounded_size(size: int) -> int:
 
 
 def bounded_count(session: Session, query: Select[Any]) -> int:
-    ones = query.with_only_columns(literal_column("1"), maintain_column_froms=True).order_by(None).limit(COUNT_LIMIT)
+    ones = query.with_only_columns(literal(1), maintain_column_froms=True).order_by(None).limit(COUNT_LIMIT)
     return session.scalar(select(func.count()).select_from(ones.subquery())) or 0

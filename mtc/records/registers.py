@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, SQLColumnExpression, func, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, func, select
 from sqlalchemy.orm import Session, aliased
 
 from mtc.errors import InputError
@@ -19,12 +19,13 @@ from mtc.records.events import action_of
 from mtc.records.paging import page_start
 from mtc.records.plan import load_class, symbols_under
 from mtc.records.values import one_line, typed_year
+from mtc.store.database import AnyQuery, AnyRow
 from mtc.store.office import Office
 from mtc.store.tables import Case, Document, Event, Filing, State, User, rpw_of
 
 Cell = str | int | date | Message | None
 # Makes lines from some rows of a query, given the first one's ordinal.
-_Lines = Callable[[Session, Sequence[Row[Any]], int], Iterable[list[Cell]]]
+_Lines = Callable[[Session, Sequence[AnyRow], int], Iterable[list[Cell]]]
 
 _PAGE = 100
 _BATCH = 1000
@@ -96,7 +97,7 @@ def incoming_register(
     query = select(Document).where(Document.rpw_year == typed_year(year), visible_documents(actor))
     query = query.where(*received_between(office, since, until))
 
-    def lines(session: Session, rows: Sequence[Row[Any]], _: int) -> Iterator[list[Cell]]:
+    def lines(session: Session, rows: Sequence[AnyRow], _: int) -> Iterator[list[Cell]]:
         cases = cases_by_document(session, actor, [document.id for (document,) in rows])
         return (_incoming_line(office, document, cases[document.id]) for (document,) in rows)
 
@@ -160,7 +161,7 @@ def case_record(office: Office, actor: User | None, case_id: int, page: int | No
     query = case_actions(case).add_columns(Document.rpw_number, Document.rpw_year)
     query = query.outerjoin(Document, Document.id == Event.document_id).order_by(Event.number)
 
-    def lines(_: Session, rows: Sequence[Row[Any]], first: int) -> Iterator[list[Cell]]:
+    def lines(_: Session, rows: Sequence[AnyRow], first: int) -> Iterator[list[Cell]]:
         for ordinal, row in enumerate(rows, first):
             action = action_of(row)
             document = rpw_of(row.rpw_number, row.rpw_year) or (action.document_id and f"#{action.document_id}")
@@ -195,7 +196,7 @@ def _incoming_line(office: Office, document: Document, cases: list[Case]) -> lis
     ]
 
 
-def _case_lines(session: Session, rows: Sequence[Row[Any]], first: int) -> Iterator[list[Cell]]:
+def _case_lines(session: Session, rows: Sequence[AnyRow], first: int) -> Iterator[list[Cell]]:
     opener, successor = aliased(Document), aliased(Case)
     oldest = select(Document.id).join(Filing).where(Filing.case_id == Case.id).correlate(Case)
     oldest = oldest.order_by(Document.received_at, Document.id).limit(1)
@@ -230,7 +231,7 @@ def _file_name(*parts: str | None) -> str:
     return re.sub(r"[^\w.]+", "-", "-".join(filter(None, parts)))[:100]
 
 
-def _rows(office: Office, query: Select[Any], lines: _Lines, page: int | None) -> tuple[Iterable[list[Cell]], bool]:
+def _rows(office: Office, query: AnyQuery, lines: _Lines, page: int | None) -> tuple[Iterable[list[Cell]], bool]:
     if page is None:
         return _stream(office, query, lines), False
     start = page_start(page, _PAGE)
@@ -239,7 +240,7 @@ def _rows(office: Office, query: Select[Any], lines: _Lines, page: int | None) -
         return list(lines(session, rows[:_PAGE], start + 1)), len(rows) > _PAGE
 
 
-def _stream(office: Office, query: Select[Any], lines: _Lines) -> Iterator[list[Cell]]:
+def _stream(office: Office, query: AnyQuery, lines: _Lines) -> Iterator[list[Cell]]:
     with office.database.read() as session:
         for index, rows in enumerate(session.execute(query.execution_options(yield_per=_BATCH)).partitions(_BATCH)):
             yield from lines(session, rows, index * _BATCH + 1)

@@ -16,7 +16,18 @@ from mtc.records.plan import classes_by_symbol, symbols_under
 from mtc.records.values import IDS, one_line
 from mtc.store.office import Office
 from mtc.store.search import matching
-from mtc.store.tables import Case, CaseTerms, Content, Direction, Document, DocumentTerms, Filing, JrwaClass, State, User
+from mtc.store.tables import (
+    Case,
+    CaseTerms,
+    Content,
+    Direction,
+    Document,
+    DocumentTerms,
+    Filing,
+    JrwaClass,
+    State,
+    User,
+)
 from mtc.text.search_terms import Snippet, Wanted
 
 # A snippet comes from the first pages, so that a long attachment cannot slow a list of results.

@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from sqlalchemy import select
 
@@ -115,8 +116,12 @@ def _entries(office: Office, root: Path, place: _Place) -> Iterator[Entry]:
             fallback_date=datetime.fromtimestamp(path.stat().st_mtime, UTC),
             direction=Direction.OUTGOING if is_outgoing else Direction.INCOMING,
             name=name,
-            open=partial(path.open, "rb"),
+            open=partial(_opened, path),
         )
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _is_marker(path: Path) -> bool:

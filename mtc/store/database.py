@@ -4,9 +4,14 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from sqlalchemy import create_engine, event, make_url, text
+from sqlalchemy import Row, Select, create_engine, event, make_url, text
 from sqlalchemy.orm import Session
+
+# With any number of columns.
+AnyQuery = Select[*tuple[Any, ...]]
+AnyRow = Row[*tuple[Any, ...]]
 
 _WRITE_LOCK_KEY = 0x6D7463
 _PRAGMAS = (

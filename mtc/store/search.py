@@ -1,17 +1,18 @@
 """The full-text index: FTS5 on SQLite, GIN over tsvector on PostgreSQL. Both hold ready terms, in no order."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from sqlalchemy import ColumnElement, Select, cast, column, delete, insert, literal, table, text
+from sqlalchemy import ColumnElement, cast, column, delete, insert, literal, table, text
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from mtc.store.database import AnyQuery
 from mtc.store.search_schema import index_of
 from mtc.store.tables import CaseTerms, DocumentTerms, SearchTerms
 from mtc.text.search_terms import Wanted
 
-Query = TypeVar("Query", bound=Select[Any])
+Query = TypeVar("Query", bound=AnyQuery)
 
 # A tsvector holds a megabyte: some 80,000 different words.
 _MOST_BYTES = 900_000

@@ -22,6 +22,7 @@ from sqlalchemy.event import listens_for
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from mtc.messages import Message
+from mtc.store.log_schema import protect_log
 from mtc.store.search_schema import create_indexes
 
 
@@ -105,8 +106,9 @@ class Base(DeclarativeBase):
 
 
 @listens_for(Base.metadata, "after_create")
-def _create_search_indexes(_: MetaData, connection: Connection, **__: object) -> None:
+def _create_indexes_and_triggers(_: MetaData, connection: Connection, **__: object) -> None:
     create_indexes(connection)
+    protect_log(connection)
 
 
 class JrwaClass(Base):
