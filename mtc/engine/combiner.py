@@ -58,7 +58,7 @@ def fit_combiner(examples: Sequence[Example], inputs: list[str]) -> tuple[Arrays
         np.concatenate([example.is_right for example in examples]),
         np.array([len(example.table) for example in examples]),
     )
-    has_answer = np.flatnonzero([example.is_new or example.is_right.any() for example in examples])
+    has_answer = np.flatnonzero([example.is_new or bool(example.is_right.any()) for example in examples])
 
     networks, merits = [], []
     # Stretches of time, so that the letters of one batch or case are mostly held out together.

@@ -15,6 +15,7 @@ Features = dict[str, Array | float]
 _NEVER = 12.0  # on the log scales below, longer than any real pause
 _RARE = 3
 _PRIOR_DOCUMENTS = 10
+_YOUNG_OFFICE = 30
 
 
 def plain_features(comparison: Comparison, classes: ClassRanking) -> Features:
@@ -207,7 +208,8 @@ def _neighbourhood(comparison: Comparison, classes: ClassRanking) -> Features:
         "class.votes": np.array([class_votes.get(name, 0) for name in comparison.categories]),
         "class.is_nearest": np.array([name == nearest_class for name in comparison.categories]),
         "wording.votes": np.array([case_votes.get(case, 0) for case in comparison.cases]),
-        "letter.neighbours_open": float(votes @ opened),
+        # In a young office nearly every document opened a case, which says nothing about this one.
+        "letter.neighbours_open": 0.4 + (float(votes @ opened) - 0.4) * len(index) / (len(index) + _YOUNG_OFFICE),
         "letter.nearest_open": float(ratio(votes[:5] @ opened[:5], votes[:5].sum())),
         "letter.nearest": float(weights[:1].sum()),
         "letter.fifth_nearest": float(weights[4:5].sum()),

@@ -65,7 +65,7 @@ class Index:
     def rows(self) -> Array:
         return self._rows.values
 
-    def seconds(self, rows: Array) -> Array:
+    def seconds(self, rows: Array | int) -> Array:
         moments: Array = self.rows["order"][rows] >> _ID_BITS
         return moments
 

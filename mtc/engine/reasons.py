@@ -19,13 +19,17 @@ from mtc.engine.index import sender_of
 from mtc.engine.terms import WORDS_LIMIT, View, view_of
 from mtc.messages import Message
 from mtc.text.analysis import Analyzer
+from mtc.text.dates import is_month
 from mtc.text.references import Reference
 
 _EVIDENCE = ("reference", "wording", "sender", "time", "class", "stage")
 _MOST_REASONS, _MOST_REFERENCES, _MOST_WORDS = 4, 3, 4
 # Of the strongest kind's effect.
 _WORTH_SAYING = 0.15
-_WORD = re.compile(r"\w+(?:[/.-]\d\w*)*")
+# A term tells of a case when the case has this share of its documents. The office's own address never does.
+_TELLING_SHARE = 0.12
+# Numbers are told of as references, where they mean something.
+_WORD = re.compile(r"\b[^\W\d]{3,}\b")
 
 
 def _evidence_of(column: str) -> str:
@@ -55,10 +59,8 @@ class Explainer:
         """These name no case: a unit's clerk may not see them all."""
         if not len(self._table):
             return [Message("There is no open case to compare it with")]
-        reasons = []
-        unseen = [found for term, found in self._references.items() if not self._query.frequency[term]]
-        for found in [found for found in unseen if view_of(found) in _TELLING_WHEN_UNSEEN][:1]:
-            reasons.append(Message("No filed document mentions {value}", value=found.value))
+        unseen = (found for term, found in self._references.items() if not self._query.frequency[term])
+        reasons = list(filter(None, map(_unseen_reference, unseen)))[:1]
         if self._table["letter.opens"][0] > 0.5:
             reasons.append(Message("Letters worded like this usually open a case"))
         if is_likeliest:
@@ -104,7 +106,7 @@ class Explainer:
     def _shared_references(self, place: int, marks: list[str]) -> Iterator[Message]:
         comparison, documents = self._comparison, self._documents(place)
         own_sign = comparison.shortlist.quoted.get(comparison.cases[place])
-        ownership = comparison.holders[place] / (self._query.frequency + 1)
+        ownership = self._ownership(place)
         shared = [term for term, found in self._references.items() if ownership[term] and found.value != own_sign]
         for term in sorted(shared, key=lambda term: -ownership[term])[:_MOST_REFERENCES]:
             found = self._references[term]
@@ -114,9 +116,7 @@ class Explainer:
     def _shared_words(self, place: int, marks: list[str]) -> Iterator[Message]:
         comparison, query, documents = self._comparison, self._query, self._documents(place)
         nearest, words = documents[comparison.similarities[documents, View.WORDS].argmax()], query.span(View.WORDS)
-        telling = (query.weights * comparison.weights[nearest] * comparison.holders[place] / (query.frequency + 1))[
-            words
-        ]
+        telling = (query.weights * comparison.weights[nearest] * self._ownership(place))[words]
         lemmas = [query.terms.texts[term] for term in np.argsort(-telling, kind="stable")[:12] if telling[term]]
         shown = [self._spellings[lemma] for lemma in lemmas if lemma in self._spellings][:_MOST_WORDS]
         if shown:
@@ -124,6 +124,14 @@ class Explainer:
             yield Message(
                 "Shares “{words}” with the document of {day:date}", words=", ".join(shown), day=self._day(nearest)
             )
+
+    def _ownership(self, place: int) -> Array:
+        """For each of the letter's terms, the case's share of the documents that have it; 0 where that is slight."""
+        comparison = self._comparison
+        # Only some of a long case's documents were compared.
+        holders = comparison.holders[place] * comparison.case_sizes[place] / comparison.lengths[place]
+        shares = holders / (self._query.frequency + 1)
+        return np.where(shares >= _TELLING_SHARE, shares, 0)
 
     def _conflict(self, place: int) -> list[Message]:
         for found in self._references.values():
@@ -162,16 +170,23 @@ class Explainer:
         letter = self._query.terms.letter
         written = dict.fromkeys(_WORD.findall(f"{letter.title or ''} {letter.text[:WORDS_LIMIT]}"))
         lemmas = self._analyzer.lemmas
-        return {lemma: word for word in reversed(written) if len(word) > 2 for lemma in lemmas(word)}
-
-
-_TELLING_WHEN_UNSEEN = (View.LAND_REGISTER, View.NUMBER, View.ADDRESS, View.PARCEL)
+        return {lemma: word for word in reversed(written) if not is_month(word) for lemma in lemmas(word)}
 
 
 @cache
 def _replaced_columns(columns: tuple[str, ...]) -> Array:
     """Which columns to replace: none, then those of each kind of evidence."""
-    return np.array([None, *_EVIDENCE])[:, None] == np.array([_evidence_of(column) for column in columns], object)
+    return np.array([[_evidence_of(column) == kind for column in columns] for kind in (None, *_EVIDENCE)])
+
+
+def _unseen_reference(reference: Reference) -> Message | None:
+    """A new address or NIP is most often just the sender's own."""
+    value = reference.value
+    return {
+        View.LAND_REGISTER: Message("No filed document mentions land register {value}", value=value),
+        View.PARCEL: Message("No filed document mentions parcel no. {value}", value=value),
+        View.NUMBER: Message("No filed document mentions the number {value}", value=value),
+    }.get(view_of(reference))
 
 
 def _same_reference(reference: Reference, day: str) -> Message:

@@ -88,8 +88,8 @@ def _learn_turns(index: Index, rows: Array, vectors: csr_array) -> tuple[Array, 
     centred = [side - side.mean(axis=0) for side in sides]
     whiteners = []
     for side in centred:
-        variances, axes = np.linalg.eigh(side.T @ side / len(side))
-        whiteners.append(axes / np.sqrt(variances + 0.1 * variances.mean() + 1e-9))
+        variances, directions = np.linalg.eigh(side.T @ side / len(side))
+        whiteners.append(directions / np.sqrt(variances + 0.1 * variances.mean() + 1e-9))
     left, strengths, right = np.linalg.svd((centred[0] @ whiteners[0]).T @ (centred[1] @ whiteners[1]) / len(pairs))
     axes = [
         whitener @ (found * np.sqrt(strengths))[:, :_TURNS]

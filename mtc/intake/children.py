@@ -109,7 +109,7 @@ class Children:
 
     def __init__(self, size: int, limits: ChildLimits, scratch: Path, *, quiet: bool = True) -> None:
         self.size = size
-        self._start = lambda: _Child(limits, scratch, quiet)
+        self._start: Callable[[], _Child] = lambda: _Child(limits, scratch, quiet)
         self._places = threading.Semaphore(size)
         self._lock = threading.Lock()
         self._idle: list[_Child] = []

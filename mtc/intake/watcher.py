@@ -176,7 +176,8 @@ class Watcher:
         if not sighting or sighting.next_look > self._clock():
             return None
         if not sighting.fingerprint.is_file:
-            return self._put_off(path, sighting, "it is a link or a special file")
+            self._put_off(path, sighting, "it is a link or a special file")
+            return None
         try:
             if path in self._in_use:
                 raise UnfinishedError
@@ -186,11 +187,13 @@ class Watcher:
                 return None
             taken = claim(self._inbox, path, sighting.fingerprint)
         except UnfinishedError:
-            return self._put_off(path, sighting, "it is still open")
+            self._put_off(path, sighting, "it is still open")
         except OSError as error:
-            return self._put_off(path, sighting, error.strerror)
-        del self._sightings[path]
-        return taken
+            self._put_off(path, sighting, error.strerror)
+        else:
+            del self._sightings[path]
+            return taken
+        return None
 
     def _put_off(self, path: Path, sighting: _Sighting, obstacle: str | None) -> None:
         sighting.next_look = self._clock() + sighting.pause

@@ -149,7 +149,7 @@ class Lanes:
             return
         if not self._backlog:
             self._refill()
-        chosen = []
+        chosen: list[int] = []
         while self._backlog and len(chosen) + len(self._quick.running) < _QUICK_AT_ONCE:
             # A file that may be what killed the daemon goes alone, so that it takes no others down with it.
             if self._backlog[0][1] >= _SUSPECT_INTERRUPTIONS and (chosen or self._quick.running):

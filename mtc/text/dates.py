@@ -48,6 +48,10 @@ class FoundDate:
     end: int
 
 
+def is_month(word: str) -> bool:
+    return fold(word) in _MONTHS
+
+
 def find_dates(text: str) -> list[FoundDate]:
     """Every full date in the text, in order."""
     folded = fold(text)

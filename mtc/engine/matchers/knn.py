@@ -19,7 +19,8 @@ class KnnLast(Matcher):
     is_two_stage = True
 
     def score(self, comparison: Comparison, features: Features) -> Array:
-        return comparison.similarities[comparison.last, View.WORDS]
+        likeness: Array = comparison.similarities[comparison.last, View.WORDS]
+        return likeness
 
 
 class KnnAverage(Matcher):
@@ -46,13 +47,13 @@ def neighbour_score(members: Array, others: Array, variant: str) -> float:
     if variant == "avg2":
         return _mean(np.sort(members)[-_NEAREST_MEMBERS:]) - _mean(others[:_NEAREST_OTHERS])
     places = np.arange(1, len(members) + 1)
-    copies = {
+    copies: dict[str, Array | int] = {
         "avg1": 1,
         "oversample-all": _COPIES,
         "oversample-later": places,
         "oversample-last": np.where(places == len(members), _COPIES, 1),
-    }[variant]
-    members = np.repeat(members, copies)
+    }
+    members = np.repeat(members, copies[variant])
     pool = np.append(members, others)
     nearest = np.argsort(-pool, kind="stable")[:_NEAREST]
     positive, negative = pool[nearest[nearest < len(members)]], pool[nearest[nearest >= len(members)]]
