@@ -1,6 +1,8 @@
 """Every sentence that can reach a page has its Polish."""
 
 import ast
+import builtins
+import re
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -12,15 +14,22 @@ from jinja2 import Environment
 from jinja2.ext import extract_from_ast
 
 import mtc
-from mtc.messages import translations
+from mtc.messages import Message, translations
 
 PACKAGE = Path(mtc.__file__).parent
-CARRIERS = {"Message", "InputError", "NotFoundError", "ForbiddenError", "ConflictError", "SetupError"}
+
+
+@cache
+def carriers():
+    """The names of `Message` and of the kinds of `MtcError`, each of which takes a sentence first."""
+    source = "\n".join(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
+    errors = re.findall(r"^class (\w+Error)\((\w+)\)", source, re.MULTILINE)
+    return {"Message", *(name for name, base in errors if not hasattr(builtins, base))}
 
 
 def literals_in_code(source):
     for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Call) and getattr(node.func, "id", None) in CARRIERS and node.args:
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) in carriers() and node.args:
             first = node.args[0]
             choices = (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,)
             yield from (choice.value for choice in choices if isinstance(choice, ast.Constant))
@@ -70,6 +79,11 @@ def test_translations_keep_the_placeholders():
             assert not is_plural or len(version) == 3, english
             for form in version if is_plural else [version]:
                 assert placeholders(form) == placeholders(english[0] if is_plural else english), form
+
+
+def test_no_sentence_repeats_the_ending_of_a_polish_date():
+    assert Message("{day:date}", day="2027-01-07").render("pl") == "7 stycznia 2027 r."
+    assert [versions for versions in polish().values() if re.search(r":date}(\.| r\.)", str(versions))] == []
 
 
 def test_the_catalogues_agree_with_each_other():

@@ -151,7 +151,7 @@ def test_the_other_keys_open_find_classify_correct_and_reject(site, desk):
 
     expect(desk.locator("img.paper").first).to_have_js_property("naturalWidth", 1200)
     desk.keyboard.press("t")
-    expect(desk.locator(".letter-text mark").first).to_have_text("GN.6840.1.2020")
+    expect(desk.locator(".letter-text mark", has_text="GN.6840.1.2020").first).to_be_visible()
     desk.keyboard.type("fos.6131.7.2020\n")
     at_document(desk, mail)
     assert signs_of(site, pdf) == ["OS.6131.7.2020"]

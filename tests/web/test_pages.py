@@ -81,7 +81,6 @@ def test_the_second_letter_finds_the_case_that_the_first_has_opened(site):
     client, letter = site.client("registry"), "Olga Nowak\n\nDotyczy: {}\n\nChodzi o jawor na działce nr 777/13."
     first, second = (deliver(site.daemon, "a.txt", letter.format(each)) for each in ("wniosek", "uzupełnienie"))
     client.send_form(f"/documents/{first}/new-case", class_symbol="6131", owner="OS").raise_for_status()
-    print(site.daemon.adviser.suggestions_for(None, second))
     assert view(site, first).cases[0].sign in client.get(f"/documents/{second}").text
 
 
