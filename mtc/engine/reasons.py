@@ -48,6 +48,9 @@ class Explainer:
         for place, effects in zip(places, self._effects(places, decider), strict=True):
             marks: list[str] = []
             reasons = list(self._quoted(place, marks))
+            # A link raises the case after the merits are known, whatever they made of it.
+            if self._table["reference.linked"][place]:
+                effects[_EVIDENCE.index("reference")] = max(effects.max(), 1)
             for kind in np.argsort(-effects, kind="stable"):
                 if effects[kind] > max(0, _WORTH_SAYING * effects.max()):
                     reasons += self._say(_EVIDENCE[kind], place, marks)

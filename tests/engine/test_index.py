@@ -1,0 +1,49 @@
+"""The index is a function of what is filed now, however it came to be."""
+
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mtc.engine.assessor import Assessor
+from mtc.engine.engine import Engine
+from mtc.engine.index import Index
+from tests.engine.histories import PLAN, answers, asking, filed, history
+from tests.service.running import class_of, letter
+
+PAST = history(6)
+DOCUMENTS = st.integers(0, PAST.size - 1)
+STEPS = st.lists(st.tuples(st.sampled_from(["file", "move", "undo", "snapshot"]), DOCUMENTS), max_size=30)
+
+
+def _through_a_snapshot(engine):
+    index = Index.from_arrays(engine.assessor.index.to_arrays())
+    return Engine(Assessor(engine.assessor.options, index, PLAN, {}), {})
+
+
+@settings(max_examples=30)
+@given(STEPS)
+def test_any_filings_moves_and_undos_leave_what_a_fresh_index_would_have(steps):
+    engine, standing = filed(replace(PAST, decisions=[])), {}
+    for action, document in steps:
+        if action == "snapshot":
+            engine = _through_a_snapshot(engine)
+        elif action == "undo":
+            standing.pop(document, None)
+            engine.remove(document)
+        else:
+            decision = PAST.decisions[document]
+            standing[document] = decision if action == "file" else replace(decision, category=class_of(0), cases=(1,))
+            engine.put(standing[document])
+
+    fresh = filed(replace(PAST, decisions=[standing[document] for document in sorted(standing)]))
+    assert engine.size == len(standing)
+    for case in (0, 4):
+        assert answers(engine.suggest(asking(letter(case)))) == answers(fresh.suggest(asking(letter(case))))
+
+
+def test_a_late_arrival_takes_its_place_by_date():
+    index = filed(replace(PAST, decisions=PAST.decisions[::-1])).assessor.index
+    for rows in index.members.values():
+        assert len(rows) == 3
+        assert sorted(index.seconds(rows)) == list(index.seconds(rows))
