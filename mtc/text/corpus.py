@@ -21,6 +21,7 @@ _SAMPLE_BYTES = 200_000
 _LONGEST_LINE = 50_000_000
 _YEARS = range(1800, 2200)
 _TIME_OF_DAY = re.compile(r"(?<![\d+:])([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
+_WITH_SLASHES = re.compile(r"\d\d?/\d")
 _YES = frozenset({"true", "yes", "tak", "prawda", "1"})
 _NO = frozenset({"false", "no", "nie", "falsz", "0"})
 
@@ -56,9 +57,11 @@ def is_corpus(path: Path) -> bool:
 
 def read_corpus(path: Path, zone: tzinfo = UTC) -> Iterator[CorpusLine]:
     """The lines in file order, streamed. A date with no offset is taken to be in `zone`."""
+    order = _DayOrder()
     for number, line in _lines(path):
         if line.strip():
-            yield _Fields(number, line).parse(zone)
+            yield _Fields(number, line, order).parse(zone)
+    order.require_settled()
 
 
 def plan_from_categories(categories: Iterable[str]) -> list[CategoryRow]:
@@ -85,9 +88,31 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
             raise InputError("{name} is damaged or cut short.", name=path.name) from None
 
 
+class _DayOrder:
+    """3/2/2026 is in February or, in an American export, in March. One day after the 12th settles it for a file."""
+
+    def __init__(self) -> None:
+        self._doubt: tuple[int, str] | None = None
+        self._is_settled = False
+
+    def note(self, number: int, written: str, day: date) -> None:
+        if _WITH_SLASHES.match(written):
+            self._is_settled |= day.day > 12
+            if day.day != day.month:
+                self._doubt = self._doubt or (number, written[:40])
+
+    def require_settled(self) -> None:
+        if self._doubt and not self._is_settled:
+            raise InputError(
+                "In line {line}, “{value}” may have its day or its month first: write it as 2026-05-31.",
+                line=self._doubt[0],
+                value=self._doubt[1],
+            )
+
+
 class _Fields:
-    def __init__(self, number: int, line: str) -> None:
-        self.number = number
+    def __init__(self, number: int, line: str, order: _DayOrder) -> None:
+        self.number, self._order = number, order
         if len(line) >= _LONGEST_LINE:
             raise InputError("Line {line} is longer than {limit} characters.", line=number, limit=_LONGEST_LINE)
         try:
@@ -98,6 +123,8 @@ class _Fields:
             raise InputError("Line {line} is in another encoding than the lines before it.", line=number) from None
         except (ValueError, RecursionError):
             values = None
+        if line.lstrip("\ufeff \t").startswith("["):
+            raise InputError("Line {line} starts a JSON array: write one object a line, with no commas.", line=number)
         if not isinstance(values, dict):
             raise InputError("Line {line} is not one whole JSON object.", line=number)
         self.values = {name.strip().lower(): value for name, value in values.items()}
@@ -148,6 +175,7 @@ class _Fields:
 
     def _day(self, written: str) -> date:
         if day := parse_date(written):
+            self._order.note(self.number, written, day)
             return day
         raise self._not_a_date(written)
 

@@ -82,3 +82,9 @@ def test_an_english_letter():
 
 def test_a_letter_without_a_heading_may_say_what_it_is_about():
     assert read_heading("Piszę do Państwa w sprawie dziury w drodze. Jest duża.").title == "w sprawie dziury w drodze"
+
+
+@pytest.mark.parametrize("stamp", ["Wydrukowano: 2026-06-01", "1.06.2026, 10:12", "# Exported: 2026-06-01"])
+@pytest.mark.parametrize("dateline", ["Brzegi, 5 maja 2026 r.", "Data: 05.05.2026"])
+def test_the_stamp_of_a_print_out_is_not_the_letters_date(stamp, dateline):
+    assert read_heading(f"{stamp}\nAnna Lis\n{dateline}\n\n{BODY}").date == DAY

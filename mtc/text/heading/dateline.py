@@ -35,16 +35,21 @@ def own_date(text: str) -> FoundDate | None:
 
 
 def _rank_as_own(text: str, found: FoundDate) -> int:
-    """2 for a dateline, 1 for what may be one or dates an act in its heading, 0 for a date that is only mentioned."""
-    before = line_before(text, found.start)
+    """2 for a dateline, 1 for what may be one or dates an act in its heading, 0 for a date that is only mentioned.
+
+    In the heading, one with a place or a label gets 3: a bare date above it may be a print-out's.
+    """
+    before, in_heading = line_before(text, found.start), found.start < prose_start(text)
     folded = fold(text[max(0, found.start - 50) : found.start])
     if _DATE_LABEL.search(fold(before)):
-        return 2
+        return 3 if in_heading else 2
     if _NOT_OWN_DATE.search(folded):
         return 1 if _MADE_ON.search(folded) or _follows_heading(text, found.start) else 0
     has_place = _PLACE.search(before[-40:])
     ends_its_line = len(line_after(text, found.end).strip()) <= len("roku.")
-    if found.start < prose_start(text) or (has_place and ends_its_line):
+    if in_heading:
+        return 3 if has_place else 2
+    if has_place and ends_its_line:
         return 2
     return 1 if has_place or (ends_its_line and len(before.split()) <= 2) else 0
 

@@ -86,3 +86,10 @@ def test_a_body_in_rich_text_alone_is_not_passed_over_in_silence(read):
 
 def test_a_signed_mail_says_so(read):
     assert read(mail(attachments={"smime.p7s": files.cades()})).remarks == [SIGNED]
+
+
+@pytest.mark.parametrize("written", [b"base64 ", b"BASE64\t", b"\n base64"])
+def test_spaces_around_the_name_of_an_encoding_hide_no_attachment(read, written):
+    mail = files.mail(attachments={"pismo.pdf": files.letter("pdf")})
+
+    assert read(mail.replace(b"Encoding: base64", b"Encoding: " + written)).sender_sign == files.SIGN

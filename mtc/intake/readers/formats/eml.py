@@ -17,6 +17,7 @@ from mtc.text.heading import Heading
 
 _HEADER_LENGTH = 10_000
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
+_ENCODING = "Content-Transfer-Encoding"
 _BODY_TYPES = ("text/plain", "text/html")
 
 
@@ -93,10 +94,13 @@ def _body_text(part: Mail, budget: Budget) -> str:
 
 
 def _payload(part: Mail) -> bytes:
+    # The parser would take "base64 " for an unknown encoding, and hand the letters back as they are.
+    if encoding := _raw_header(part, _ENCODING).lower():
+        part.replace_header(_ENCODING, encoding)
     if part.is_multipart():
         forwarded = b"".join(mail.as_bytes() for mail in part.get_payload() if isinstance(mail, Mail))
         # The standard forbids base64 for a forwarded message, so the parser leaves it encoded.
-        return b64decode(forwarded) if _raw_header(part, "Content-Transfer-Encoding") == "base64" else forwarded
+        return b64decode(forwarded) if encoding == "base64" else forwarded
     payload = part.get_payload(decode=True)
     return payload if isinstance(payload, bytes) else b""
 
