@@ -87,9 +87,8 @@ def cases(
     from mtc.records.browsing import CaseFilter, all_cases
 
     office = current_office()
-    for case in all_cases(
-        office, None, CaseFilter(class_symbol, unit, year, is_open, due_by=office.today() if due else None)
-    ):
+    wanted = CaseFilter(*_known(office, class_symbol, unit), year, is_open, due_by=office.today() if due else None)
+    for case in all_cases(office, None, wanted):
         if as_json:
             print_json({**{name: getattr(case, name) for name in _CASE_FIELDS}, "category": case.class_symbol})
         else:
@@ -108,7 +107,9 @@ def search(
     from mtc.records.search import SearchFilter, search_documents
 
     office = current_office()
-    hits = search_documents(office, None, " ".join(words), SearchFilter(class_symbol, unit), size=limit)
+    hits = search_documents(
+        office, None, " ".join(words), SearchFilter(*_known(office, class_symbol, unit)), size=limit
+    )
     for hit in hits.items:
         signs, snippet = [case.sign for case in hit.cases], "".join(text for text, _ in hit.snippet)
         if as_json:
@@ -189,6 +190,14 @@ def register(
             output.unlink()
             raise
     print(f"Wrote {output}.")
+
+
+def _known(office: "Office", class_symbol: str | None, unit: str | None) -> tuple[str | None, str | None]:
+    """A mistyped filter must not pass for an empty list."""
+    from mtc.records.plan import get_class
+    from mtc.records.units import unit_symbol
+
+    return class_symbol and get_class(office, class_symbol).symbol, unit and unit_symbol(office, unit)
 
 
 def _facts(office: "Office", document: "Document") -> dict[str, Any]:

@@ -16,7 +16,7 @@ from mtc.records.units import ensure_unit, known_unit
 from mtc.records.values import LONGEST_NAME, typed_line
 from mtc.records.work import Work
 from mtc.store.tables import Case, JrwaClass
-from mtc.text.signs import Sign, parse_sign, sign_key
+from mtc.text.signs import Sign, parse_loose_sign, parse_sign, sign_key
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ def usable_class(session: Session, symbol: str) -> JrwaClass:
 
 def sign_fields(name: str, began_on: date) -> dict[str, Any]:
     """The columns that follow from a case's sign, or from any other name that it has."""
-    sign = parse_sign(name)
+    sign = parse_loose_sign(name)
     return {
-        "sign": str(sign or name),
+        "sign": str(parse_sign(name) or name),
         "sign_key": sign_key(name),
         "year": sign.year if sign else began_on.year,
         "series": _series_of(sign) if sign else None,

@@ -18,7 +18,8 @@ from mtc.records.documents import cases_by_document
 from mtc.records.events import action_of
 from mtc.records.paging import page_start
 from mtc.records.plan import load_class, symbols_under
-from mtc.records.values import one_line, typed_year
+from mtc.records.units import unit_symbol
+from mtc.records.values import typed_year
 from mtc.store.database import AnyQuery, AnyRow
 from mtc.store.office import Office
 from mtc.store.tables import Case, Document, Event, Filing, State, User, rpw_of
@@ -137,8 +138,9 @@ def case_list(
         query, period = query.where(Case.year == typed_year(year)), [str(year)]
         facts.append((Message("Year"), year))
     if unit:
-        query = query.where(Case.sign_unit == one_line(unit))
-        facts.append((Message("Unit"), one_line(unit)))
+        unit = unit_symbol(office, unit)
+        query = query.where(Case.sign_unit == unit)
+        facts.append((Message("Unit"), unit))
     if class_symbol:
         with office.database.read() as session:
             jrwa_class = load_class(session, class_symbol)

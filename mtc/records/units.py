@@ -16,6 +16,11 @@ def list_units(office: Office) -> list[Unit]:
         return list(session.scalars(select(Unit).order_by(Unit.symbol)))
 
 
+def unit_symbol(office: Office, typed: str) -> str:
+    with office.database.read() as session:
+        return known_unit(session, typed)
+
+
 def save_unit(office: Office, actor: User | None, symbol: str, name: str) -> Unit:
     """Add a unit, or rename it."""
     require_administrator(actor)

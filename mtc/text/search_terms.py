@@ -1,7 +1,7 @@
 """What a text is found by, and what a query asks for.
 
 Terms are lemmas, runs of digits, and pairs of neighbouring numbers. The pairs (`6840x12`, `12x2027`) find a sign, a
-parcel or a date however it is spaced, with no need for positions in the index.
+parcel or a date however it is spaced or padded with zeros, with no need for positions in the index.
 """
 
 import re
@@ -66,13 +66,15 @@ class TermFinder:
         lemmas = {run: self._analyzer.lemmas(run) for run in runs}
         telling = [run for run in lemmas if run.isdigit() or not self._analyzer.stop_words.issuperset(lemmas[run])]
         last = runs[-1] if unfinished and query[-1:].isalnum() and runs else None
+        pairs = [pair for numbers in _JOINED_NUMBERS.findall(query) for pair in _pairs(numbers)]
         wanted = []
         for run in lemmas:
             if run in telling or run == last or not telling:
                 goes_on = run == last or (unfinished and not run.isdigit())
-                terms = tuple(filter(str.isalnum, dict.fromkeys([*lemmas[run], fold(run)])))
+                terms = tuple(
+                    filter(str.isalnum, dict.fromkeys([*lemmas[run], fold(_unpadded(run) if pairs else run)]))
+                )
                 wanted.append(Wanted(terms, (fold(run),) if goes_on else ()))
-        pairs = [pair for numbers in _JOINED_NUMBERS.findall(query) for pair in _pairs(numbers)]
         return wanted + [Wanted((pair,), (pair,) if pair.endswith(f"x{last}") else ()) for pair in pairs]
 
     def snippet(self, text: str, wanted: Collection[Wanted]) -> Snippet:
@@ -109,6 +111,8 @@ class TermFinder:
             # Typed without its diacritics, a word may have another lemma.
             if not run.isascii():
                 terms.append(fold(run))
+            elif run.startswith("0"):
+                terms.append(_unpadded(run))
         return tuple(dict.fromkeys(filter(str.isalnum, terms)))
 
 
@@ -134,7 +138,11 @@ def _runs(text: str) -> list[str]:
 
 
 def _pairs(numbers: str) -> list[str]:
-    return [f"{left}x{right}" for left, right in pairwise(_runs(numbers))]
+    return [f"{left}x{right}" for left, right in pairwise(map(_unpadded, _runs(numbers)))]
+
+
+def _unpadded(run: str) -> str:
+    return run.lstrip("0") or "0"
 
 
 def _passage(text: str, around: int) -> str:

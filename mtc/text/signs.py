@@ -65,9 +65,14 @@ def parse_sign(text: str) -> Sign | None:
     return None if any(re.fullmatch(_YEAR, str(number)) for number in sign.numbers[1:]) else sign
 
 
+def parse_loose_sign(text: str) -> Sign | None:
+    """Also with slashes, hyphens or spaces in place of its dots."""
+    return parse_sign(text) or _with_other_joints(text)
+
+
 def sign_key(text: str) -> str:
     """One key however a sign is spaced, cased or accented. Any other name of a case gets a key too."""
-    if sign := parse_sign(text) or _with_other_joints(text):
+    if sign := parse_loose_sign(text):
         return fold(str(replace(sign, unit="".join(_UNIT_PART.findall(sign.unit)))))
     return "".join(fold(text).split())
 

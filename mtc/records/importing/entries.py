@@ -9,6 +9,7 @@ from typing import IO
 
 from mtc.store.tables import Direction
 from mtc.text.corpus import Closure, read_corpus
+from mtc.text.signs import parse_sign
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ def corpus_entries(path: Path, zone: datetime.tzinfo) -> Iterator[Entry]:
         yield Entry(
             key="corpus:" + hashlib.sha256(identity.encode()).hexdigest()[:32],
             where=f"Line {line.number}",
-            category=line.category or "",
+            category=_with_its_zeros(line.category or "", line.case),
             case=line.case,
             date=latest,
             title=line.title,
@@ -63,3 +64,9 @@ def corpus_entries(path: Path, zone: datetime.tzinfo) -> Iterator[Entry]:
             unit=line.unit,
             closed=line.closed,
         )
+
+
+def _with_its_zeros(category: str, case: str | None) -> str:
+    """Exported as a number, class 0050 becomes 50, which is another class. The case's sign still has the zeros."""
+    sign = parse_sign(case) if case and f"0{category}" in case else None
+    return sign.class_symbol if sign and sign.class_symbol.lstrip("0") == category else category

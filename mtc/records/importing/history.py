@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,16 +59,21 @@ def import_history(
     if not survey.entries:
         raise InputError("There are no documents in this history.")
     imported = Imported(known=survey.known_documents)
+    if survey.new_classes and (survey.new_documents or survey.more_cases):
+        with working(office, None) as work:
+            add_classes(work, survey)
     if survey.new_documents:
-        if survey.new_classes:
-            with working(office, None) as work:
-                add_classes(work, survey)
         find = find_terms if len(survey.new_documents) > _BATCH else terms_in_bulk
         batches = _batches(office, survey, track(entries(), "Importing", survey.entries))
         with ThreadPoolExecutor(readers) as pool:
             prepared = (_prepare(office, batch, read, pool) for batch in batches)
             for rows, terms in _with_terms(prepared, partial(find, office.settings.language)):
                 _write(office, rows, terms, imported)
+    more = iter(survey.more_cases.items())
+    while batch := dict(islice(more, _BATCH)):
+        with working(office, None) as work:
+            (writer := BatchWriter(work)).file_known(batch)
+        imported.cases += writer.new_cases
     finished = [draft for draft in survey.cases.values() if draft.closed]
     for start in range(0, len(finished), _BATCH):
         with working(office, None) as work:

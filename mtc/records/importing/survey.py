@@ -1,16 +1,18 @@
 """The first pass over a history: it finds every fault before anything is written, and gathers the cases."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session, aliased
 
 from mtc.errors import InputError
 from mtc.records.importing.entries import Entry
 from mtc.records.values import LONGEST_NAME, YEARS, one_line
+from mtc.records.work import LEARNED_FROM
 from mtc.store.office import Office
-from mtc.store.tables import Document, JrwaClass
+from mtc.store.tables import Case, Document, Event, JrwaClass
 from mtc.text.corpus import Closure
 from mtc.text.signs import sign_key
 
@@ -35,6 +37,8 @@ class Survey:
     # By its key, the cases of each document that the office does not have yet.
     new_documents: dict[str, list[CaseDraft]] = field(default_factory=dict)
     known_documents: int = 0
+    # The further cases of documents that it has.
+    more_cases: dict[str, list[CaseDraft]] = field(default_factory=dict)
     # The class that each category stands for, and an entry of each class that the plan is still to get.
     classes: dict[str, str] = field(default_factory=dict)
     new_classes: dict[str, Entry] = field(default_factory=dict)
@@ -54,7 +58,8 @@ def survey_history(office: Office, entries: Iterable[Entry]) -> Survey:
         places = survey.new_documents.setdefault(entry.key, [])
         if entry.case and (case := _note_case(survey, entry, one_line(entry.case))) not in places:
             places.append(case)
-    _drop_known(office, survey)
+    with office.database.read() as session:
+        _set_known_apart(session, survey)
     return survey
 
 
@@ -98,11 +103,27 @@ def _note_case(survey: Survey, entry: Entry, name: str) -> CaseDraft:
     return case
 
 
-def _drop_known(office: Office, survey: Survey) -> None:
-    keys = list(survey.new_documents)
-    with office.database.read() as session:
-        for start in range(0, len(keys), _LOOKED_UP_AT_ONCE):
-            known = select(Document.origin).where(Document.origin.in_(keys[start : start + _LOOKED_UP_AT_ONCE]))
-            for key in session.scalars(known):
-                del survey.new_documents[key]
-                survey.known_documents += 1
+def _set_known_apart(session: Session, survey: Survey) -> None:
+    """A known document joins only cases that it has never been in, so that a clerk's moves outlive an import."""
+    keys, successors = list(survey.new_documents), _successors(session)
+    places = select(Document.origin, Document.state, Case.sign_key).select_from(Document).join(Event).outerjoin(Case)
+    for start in range(0, len(keys), _LOOKED_UP_AT_ONCE):
+        rows = session.execute(places.where(Document.origin.in_(keys[start : start + _LOOKED_UP_AT_ONCE]))).all()
+        been_in = {(key, sign) for key, _, sign in rows}
+        for key, state in {key: state for key, state, _ in rows}.items():
+            survey.known_documents += 1
+            for case in survey.new_documents.pop(key):
+                signs = _with_successors(case.key, successors)
+                if state in LEARNED_FROM and not any((key, sign) in been_in for sign in signs):
+                    survey.more_cases.setdefault(key, []).append(case)
+
+
+def _successors(session: Session) -> dict[str, str]:
+    later = aliased(Case)
+    return dict(session.execute(select(Case.sign_key, later.sign_key).join(later, later.id == Case.successor_id)).all())
+
+
+def _with_successors(key: str | None, successors: dict[str, str]) -> Iterator[str]:
+    while key:
+        yield key
+        key = successors.get(key)

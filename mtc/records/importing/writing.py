@@ -1,6 +1,6 @@
 """Writes a history's classes, cases and documents, many rows to a statement."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from functools import cache, partial
 from typing import Any
@@ -20,9 +20,11 @@ from mtc.records.units import ensure_unit
 from mtc.records.values import one_line
 from mtc.records.work import Work
 from mtc.store.search import put_terms
-from mtc.store.tables import Base, Case, CaseTerms, Content, Document, DocumentTerms, Event, Filing, JrwaClass
+from mtc.store.tables import Base, Case, CaseTerms, Content, Document, DocumentTerms, Event, Filing, JrwaClass, State
 from mtc.text.corpus import plan_from_categories
-from mtc.text.signs import parse_sign
+from mtc.text.signs import parse_loose_sign
+
+_Columns = dict[str, Any]
 
 
 def add_classes(work: Work, survey: Survey) -> None:
@@ -67,28 +69,41 @@ class BatchWriter:
         taken = self._ids(Document.origin, [rows.placed.entry.key for rows in batch])
         if not (batch := [rows for rows in batch if rows.placed.entry.key not in taken]):
             return
-        case_ids = self._cases_of(batch)
+        case_ids = self._cases_of([(rows.document, rows.placed.cases) for rows in batch])
         self._insert(Document, [{**rows.document, "unit": self._unit_of(rows)} for rows in batch])
         known = self._ids(Document.origin, [rows.placed.entry.key for rows in batch])
         written = {known[rows.placed.entry.key]: rows for rows in batch}
         self._insert(Content, [{"document_id": key, **rows.content} for key, rows in written.items()])
         put_terms(self._work.session, DocumentTerms, {known[key]: [terms_by_key[key]] for key in known})
+        self._file({key: rows.placed.cases for key, rows in written.items()}, case_ids)
+        self.new_documents = len(batch)
+
+    def file_known(self, cases: Mapping[str, list[CaseDraft]]) -> None:
+        """Put documents that the office has already, named by their keys, in further cases."""
+        found = self._connection.execute(select(Document.__table__).where(Document.origin.in_(cases)))
+        known = [(row._asdict(), cases[row.origin]) for row in found]
+        self._file({document["id"]: drafts for document, drafts in known}, self._cases_of(known))
+        for document, drafts in known:
+            if document["state"] == State.CLASS_ONLY:
+                filed = update(Document).values(state=State.FILED, class_symbol=drafts[0].class_symbol)
+                self._connection.execute(filed.where(Document.id == document["id"]))
+
+    def _file(self, cases: Mapping[int, list[CaseDraft]], case_ids: Mapping[CaseDraft, int]) -> None:
         places = [
             {"document_id": key, "case_id": case_id}
-            for key, rows in written.items()
-            for case_id in dict.fromkeys(case_ids[draft] for draft in rows.placed.cases) or [None]
+            for key, drafts in cases.items()
+            for case_id in dict.fromkeys(case_ids[draft] for draft in drafts) or [None]
         ]
         self._insert(Filing, [place for place in places if place["case_id"]])
         event = {"at": self._work.office.now(), "kind": Kind.IMPORTED, "teaches": True}
         self._insert(Event, [event | place for place in places])
-        self.new_documents = len(batch)
 
-    def _cases_of(self, batch: Sequence[Rows]) -> dict[CaseDraft, int]:
+    def _cases_of(self, batch: Sequence[tuple[_Columns, list[CaseDraft]]]) -> dict[CaseDraft, int]:
         """The ids of the batch's cases, once they exist and their dates take in its documents."""
-        held: dict[CaseDraft, list[Rows]] = {}
-        for rows in sorted(batch, key=lambda rows: rows.document["received_at"]):
-            for draft in rows.placed.cases:
-                held.setdefault(draft, []).append(rows)
+        held: dict[CaseDraft, list[_Columns]] = {}
+        for document, drafts in sorted(batch, key=lambda pair: pair[0]["received_at"]):
+            for draft in drafts:
+                held.setdefault(draft, []).append(document)
         ids = self._existing(held)
         self._extend([{"key": ids[draft], **self._span(held[draft])} for draft in ids])
         new = {draft: self._new_case(draft, documents) for draft, documents in held.items() if draft not in ids}
@@ -128,12 +143,12 @@ class BatchWriter:
         if spans:
             self._connection.execute(wider, spans)
 
-    def _span(self, documents: list[Rows]) -> dict[str, date]:
-        first, last = (self._work.office.day_of(documents[end].document["received_at"]) for end in (0, -1))
+    def _span(self, documents: list[_Columns]) -> dict[str, date]:
+        first, last = (self._work.office.day_of(documents[end]["received_at"]) for end in (0, -1))
         return {"first": first, "last": last}
 
-    def _new_case(self, draft: CaseDraft, documents: list[Rows]) -> dict[str, Any]:
-        span, opener, sign = self._span(documents), documents[0].document, parse_sign(draft.name)
+    def _new_case(self, draft: CaseDraft, documents: list[_Columns]) -> dict[str, Any]:
+        span, opener, sign = self._span(documents), documents[0], parse_loose_sign(draft.name)
         sign_unit = sign.unit if sign else one_line(draft.unit) or self._work.office.settings.default_unit
         return {
             **sign_fields(draft.name, span["first"]),
