@@ -107,9 +107,8 @@ def search(
     from mtc.records.search import SearchFilter, search_documents
 
     office = current_office()
-    hits = search_documents(
-        office, None, " ".join(words), SearchFilter(*_known(office, class_symbol, unit)), size=limit
-    )
+    within = SearchFilter(*_known(office, class_symbol, unit))
+    hits = search_documents(office, None, " ".join(words), within, size=limit)
     for hit in hits.items:
         signs, snippet = [case.sign for case in hit.cases], "".join(text for text, _ in hit.snippet)
         if as_json:

@@ -148,10 +148,11 @@ class _Fields:
         )
 
     def _text(self, field: str) -> str:
-        value = self.values.get(field)
+        if (value := self.values.get(field)) is None:
+            return ""
         if isinstance(value, list | dict):
             raise InputError("In line {line}, {field} must be text.", line=self.number, field=field)
-        return "" if value is None else clean(str(value))
+        return clean(str(value))
 
     def _name(self, field: str) -> str | None:
         return " ".join(self._text(field).split()) or None

@@ -31,7 +31,10 @@ def _without_excess_marks(run: re.Match[str]) -> str:
 
 def clean(text: str) -> str:
     """Text that any database and page can hold: NFC, with \\n line ends and nothing invisible."""
-    return compose(_INVISIBLE.sub("", _LINE_END.sub("\n", text)))
+    # Most text has nothing to remove, and this tells it far sooner than the patterns.
+    if not text.replace("\n", "").isprintable():
+        text = _INVISIBLE.sub("", _LINE_END.sub("\n", text))
+    return compose(text)
 
 
 def fold(text: str) -> str:

@@ -9,13 +9,15 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 
 from mtc.text.analysis import analyzer_for
 from mtc.text.folding import clean, fold
 
 _RUN = re.compile(r"[^\W\d_]+|[0-9]+")
-_NUMBERS = re.compile(r"[0-9]++(?:[\s./,:–-]{1,5}+[0-9]++)*")
+_DIGITS = re.compile("[0-9]+")
+# A pattern that starts with one set, not a repeat, is searched for three times as fast.
+_NUMBERS = re.compile(r"[0-9][0-9]*+(?:[\s./,:–-]{1,5}+[0-9]++)*")
 # In a query, a space or a comma parts two things to look for, except within a sign typed without its dots.
 _JOINED_NUMBERS = re.compile(r"[0-9]++(?: [0-9]++ (?:19|20)[0-9]{2}\b|(?: ?[./:–-] ?[0-9]++)*)")
 _LONGEST_TERM = 40
@@ -51,7 +53,7 @@ class TermFinder:
         chunks = dict.fromkeys(_chunks(text))
         terms_of = self._of_chunk if max(map(len, chunks), default=0) <= _LONGEST_TERM else self._terms_of
         words = chain.from_iterable(map(terms_of, chunks))
-        pairs = (pair for numbers in _NUMBERS.findall(text) if not numbers.isdigit() for pair in _pairs(numbers))
+        pairs = chain.from_iterable(map(_pairs, filterfalse(str.isdigit, dict.fromkeys(_NUMBERS.findall(text)))))
         return dict.fromkeys(chain(words, pairs))
 
     def of_name(self, *texts: str | None) -> Collection[str]:
@@ -71,9 +73,8 @@ class TermFinder:
         for run in lemmas:
             if run in telling or run == last or not telling:
                 goes_on = run == last or (unfinished and not run.isdigit())
-                terms = tuple(
-                    filter(str.isalnum, dict.fromkeys([*lemmas[run], fold(_unpadded(run) if pairs else run)]))
-                )
+                written = fold(_unpadded(run) if pairs else run)
+                terms = tuple(filter(str.isalnum, dict.fromkeys([*lemmas[run], written])))
                 wanted.append(Wanted(terms, (fold(run),) if goes_on else ()))
         return wanted + [Wanted((pair,), (pair,) if pair.endswith(f"x{last}") else ()) for pair in pairs]
 
@@ -138,11 +139,11 @@ def _runs(text: str) -> list[str]:
 
 
 def _pairs(numbers: str) -> list[str]:
-    return [f"{left}x{right}" for left, right in pairwise(map(_unpadded, _runs(numbers)))]
+    return [f"{left}x{right}" for left, right in pairwise(map(_unpadded, _DIGITS.findall(numbers)))]
 
 
 def _unpadded(run: str) -> str:
-    return run.lstrip("0") or "0"
+    return run[:_LONGEST_TERM].lstrip("0") or "0"
 
 
 def _passage(text: str, around: int) -> str:

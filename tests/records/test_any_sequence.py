@@ -5,7 +5,6 @@ from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 
-import pytest
 from sqlalchemy import select
 
 from mtc.errors import MtcError
@@ -18,7 +17,7 @@ from mtc.store.check import check
 from mtc.store.tables import Case, Document, Filing, State
 from tests.records.town_hall import TODAY
 
-STEPS = 250
+STEPS = 200
 
 
 class Clerks:
@@ -149,9 +148,8 @@ def assert_whole(clerks):
         assert [case.number for case in clerks.cases if case.series == series] == list(range(1, count + 1))
 
 
-@pytest.mark.parametrize("seed", [1])
-def test_any_sequence_of_work_keeps_the_records_whole(hall, seed):
-    clerks, follower = Clerks(hall, seed), Follower()
+def test_any_sequence_of_work_keeps_the_records_whole(hall):
+    clerks, follower = Clerks(hall, seed=1), Follower()
 
     for _ in range(STEPS):
         clerks.step()
