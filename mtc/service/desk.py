@@ -6,12 +6,12 @@ import tempfile
 import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from typing import IO
 from uuid import uuid4
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, tuple_
 
 from mtc.engine.types import Suggestion
 from mtc.errors import ConflictError, MtcError
@@ -19,10 +19,12 @@ from mtc.intake.children import ChildError
 from mtc.intake.names import display_name
 from mtc.intake.readers import Reading
 from mtc.intake.readers.limits import Budget
-from mtc.records.access import visible_cases
+from mtc.records.access import sees_everything, visible_cases
 from mtc.records.deliveries import Delivery, register_deliveries, request_reading, split_document
 from mtc.records.documents import get_document, get_documents
 from mtc.records.filing import accept, file_in_case
+from mtc.records.paging import bounded_count
+from mtc.records.queue import QueueFilter, _queue
 from mtc.service.adviser import Adviser
 from mtc.service.daemon import Daemon
 from mtc.service.reading import letter_from, limits_of, read_limited
@@ -32,12 +34,42 @@ from mtc.store.tables import Case, Direction, Document, Source, State, User
 # A suggestion as a list showed it: a case's id, or the outcome and class of "no existing case".
 Seen = int | tuple[str, str]
 _READING_SECONDS = 20
+# The values of a reason that come from the filing plan, which everybody may read.
+_FROM_THE_PLAN = {"symbol", "branch", "title"}
 
 
 @dataclass(frozen=True)
 class BulkResult:
     filed: list[int]
     left: list[int]
+
+
+@dataclass(frozen=True)
+class QueueWindow:
+    documents: Sequence[Document]
+    # The one before the document that the window was asked for.
+    previous_id: int | None
+    total: int
+
+
+def queue_window(office: Office, actor: User | None, wanted: QueueFilter, around: Document, size: int) -> QueueWindow:
+    """The page of the queue on which a document stands, or would stand."""
+    queue = _queue(actor, wanted, Document)
+    is_earlier = tuple_(Document.received_at, Document.id) < (around.received_at, around.id)
+    with office.database.read() as session:
+        total, place = bounded_count(session, queue), bounded_count(session, queue.where(is_earlier))
+        start = max(min(place, total - 1), 0) // size * size
+        lead = min(start, 1)
+        found = session.scalars(queue.offset(start - lead).limit(size + lead)).all()
+    before = found[: place - start + lead]
+    return QueueWindow(found[lead:], before[-1].id if before else None, total)
+
+
+def as_told_to(actor: User | None, suggestion: Suggestion) -> Suggestion:
+    """The reasons for "no existing case" rest on every unit's files: a name typical of a class gives a case away."""
+    if suggestion.case is not None or sees_everything(actor):
+        return suggestion
+    return replace(suggestion, reasons=[each for each in suggestion.reasons if each.values.keys() <= _FROM_THE_PLAN])
 
 
 def upload(

@@ -1,5 +1,6 @@
 """Runs the daemon and the web server in one process, until it is told to stop."""
 
+import gc
 import logging
 import signal
 import socket
@@ -12,8 +13,11 @@ from mtc.service.daemon import Daemon
 from mtc.settings import Settings
 from mtc.store.office import Office
 from mtc.web.app import create_app
+from mtc.web.templating import compile_templates
 
 _log = logging.getLogger(__name__)
+# At Python's default, a long list's rows outlive two collections and bring on a full one, which stops every page.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class Server(uvicorn.Server):
@@ -42,7 +46,9 @@ class Server(uvicorn.Server):
 
 def serve(office: Office, on_ready: Callable[[str], None] | None = None) -> None:
     """`on_ready` is given the address once the pages answer."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with Daemon(office) as daemon, listen(office.settings) as listener:
+        compile_templates(office.settings.interface_language, office.settings.timezone)
         address = address_of(listener)
 
         def announce() -> None:

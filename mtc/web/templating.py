@@ -2,7 +2,7 @@
 
 import hashlib
 from datetime import date, datetime
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
@@ -17,6 +17,7 @@ from mtc.records.registers import cell_text
 
 STATIC = Path(__file__).parent / "static"
 TEMPLATES = Path(__file__).parent / "templates"
+_REMEMBERED = 4096
 
 
 @cache
@@ -42,18 +43,23 @@ def percent(share: float) -> str:
 def environment(language: str, zone: ZoneInfo) -> Environment:
     catalogue, locale = translations(language), Locale.parse(language)
 
+    # Babel's formats and the chain of catalogues are slow, and a page asks them the same things again and again.
+    translate = cache(catalogue.gettext)
+
+    @lru_cache(_REMEMBERED)
     def number(value: float) -> str:
         return format_decimal(round(value, 1), locale=locale)
 
     def gettext(template: str, /, **values: object) -> str:
-        return catalogue.gettext(template).format(**values)
+        return translate(template).format(**values)
 
     def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
         return catalogue.ngettext(one, many, count).format(count=number(count), **values)
 
+    spell = lru_cache(_REMEMBERED)(partial(format_date, format="d\u00a0MMM\u00a0y", locale=locale))
+
     def day(when: date) -> str:
-        local = when.astimezone(zone).date() if isinstance(when, datetime) else when
-        return format_date(local, "d\u00a0MMM\u00a0y", locale=locale)
+        return spell(when.astimezone(zone).date() if isinstance(when, datetime) else when)
 
     def moment(when: datetime) -> str:
         return f"{day(when)}, {when.astimezone(zone):%H:%M}"
@@ -74,3 +80,10 @@ def environment(language: str, zone: ZoneInfo) -> Environment:
     jinja.filters["say"] = partial(Message.render, language=language)
     jinja.filters["cell"] = partial(cell_text, language=language)
     return jinja
+
+
+def compile_templates(language: str, zone: ZoneInfo) -> None:
+    """So that the first clerk of the morning does not wait for it."""
+    jinja = environment(language, zone)
+    for name in jinja.list_templates():
+        jinja.get_template(name)

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from mtc.records import credentials
 from mtc.store.tables import Base
 from mtc.web.csrf import SESSION_COOKIE, form_token
-from tests.web.busy_office import SECRETS
+from tests.web.busy_office import MATTERS, SECRETS
 
 PUBLIC = {"/login", "/healthz"}
 QUERIES = (
@@ -151,6 +151,20 @@ def test_a_letter_that_quotes_another_units_sign_is_not_offered_that_case(site):
         page = clerk.get(address).raise_for_status().text
         assert case_link not in page
         assert "Wniosek o sprzedaż" not in page
+
+
+def test_the_reasons_for_a_new_case_quote_nothing_of_other_units_files(site):
+    letter = site.documents["waiting"]
+    site.client("registry").send_form(f"/documents/{letter}/pass-on", owner="OS").raise_for_status()
+    for login, may_know in (("registry", True), ("os", False)):
+        client = with_token(site, login)
+        for answer in (
+            client.get(f"/documents/{letter}"),
+            client.get(f"/api/documents/{letter}/suggestions"),
+            client.post("/api/suggestions", json={"text": MATTERS[0].letter("Wycena gruntu")}),
+        ):
+            assert bool(re.search("Words typical|most similar documents", answer.raise_for_status().text)) == may_know
+    assert "Words typical" not in client.get("/api/queue").raise_for_status().text
 
 
 def test_the_runner_up_to_another_units_case_is_not_listed_as_sure(site):

@@ -1,10 +1,11 @@
-"""axe-core on every page and dialog, and no sideways scrolling on a phone."""
+"""axe-core on every page and dialog, no text out of its card, and no sideways scrolling on a phone."""
 
 import io
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 
+from mtc.records import corrections
 from mtc.service import desk
 from mtc.web.templating import static_prefix
 
@@ -41,11 +42,16 @@ def overflow_on_a_phone(tab):
     return [(tab.url, "overflow", width)] if width > PHONE["width"] else []
 
 
+def spills(tab):
+    wider = "cards => cards.filter(card => card.scrollWidth > card.clientWidth + 1).map(card => card.innerText)"
+    return [(tab.url, "spills out of its card", text) for text in tab.locator(".card").evaluate_all(wider)]
+
+
 def faults_of(tab, addresses):
     faults = []
     for address in addresses:
         go(tab, address)
-        faults += violations(tab) + overflow_on_a_phone(tab)
+        faults += violations(tab) + spills(tab) + overflow_on_a_phone(tab)
     return faults
 
 
@@ -57,6 +63,7 @@ def test_an_empty_office(empty_site, browse):
 @pytest.mark.parametrize("site", [{"interface_language": "pl"}], indirect=True)
 def test_a_busy_office(site, browse):
     pending = desk.upload(site.daemon, None, "skan.pdf", io.BytesIO(b"not read yet")).id
+    corrections.correct_document(site.office, None, site.documents["filed"], title="Bardzo długi tytuł " * 12)
     addresses = [
         *LISTS,
         *FIXED,

@@ -182,11 +182,26 @@ def test_enter_typed_ahead_of_several_matches_chooses_none(site, desk):
 
 def test_the_second_clerk_on_a_document_is_told(site, desk):
     letter = site.documents["waiting"]
+    desk.route("**/rail*", lambda route: route.abort())
     filing.file_in_case(site.office, site.user("gn"), letter, site.cases["successor"])
     desk.keyboard.press("Enter")
     expect(desk.locator("#alerts")).to_contain_text("Ewa Gn")
     expect(desk.locator("#question")).to_have_text("In the case file")
     assert len(signs_of(site, letter)) == 1
+
+
+def test_a_clerk_who_is_still_reading_is_told_without_pressing_a_key(site, desk):
+    filing.reject(site.office, site.user("gn"), site.documents["waiting"])
+    expect(desk.locator("#progress")).to_contain_text("Ewa Gn")
+    desk.keyboard.press("Enter")
+    expect(desk.locator("#question")).to_have_text("Not for registration")
+
+
+def test_skipping_and_going_back_decide_nothing(site, desk):
+    for key, name in (("j", "pdf"), ("j", "mail"), ("k", "pdf"), ("k", "waiting")):
+        desk.keyboard.press(key)
+        at_document(desk, site.documents[name])
+        assert state_of(site, site.documents[name]) == State.WAITING
 
 
 def test_a_refused_form_keeps_what_was_typed(desk):

@@ -3,11 +3,13 @@
 import html
 import io
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from openpyxl import load_workbook
 
 from mtc.records import browsing, documents, queue, users
+from mtc.service import desk
 from mtc.store.tables import Direction, State
 from mtc.web.pages.sheet import sheet_of
 from tests.support import wait_for
@@ -120,6 +122,33 @@ def test_the_queue_is_filtered_by_unit_and_confidence(site):
     client, waiting = site.client("registry"), queue.count_queue(site.office, None, queue.QueueFilter())
     assert (listed("unit=GN"), listed("unit=OS")) == (waiting, 0)
     assert listed("confidence=sure") + listed("confidence=unsure") == waiting
+
+
+@pytest.mark.parametrize("size", [1, 2, 5, 25])
+def test_the_list_beside_a_letter_follows_it_through_the_queue(site, size):
+    waiting = [item.document for item in queue.list_queue(site.office, None).items]
+    ids = [document.id for document in waiting]
+    for place, document in enumerate(waiting):
+        window = desk.queue_window(site.office, None, queue.QueueFilter(), document, size)
+        assert [each.id for each in window.documents] == ids[place - place % size :][:size]
+        assert (window.previous_id, window.total) == ([None, *ids][place], len(ids))
+    after_them_all = desk.queue_window(
+        site.office, None, queue.QueueFilter(), view(site, site.documents["note"]).document, size
+    )
+    assert after_them_all.documents[-1].id == after_them_all.previous_id == ids[-1]
+
+
+def test_two_clerks_at_once_file_nothing_twice_and_get_different_signs(site):
+    waiting, pdf = site.documents["waiting"], site.documents["pdf"]
+    attempts = [(site.client(login), letter) for login in ("gn", "registry") for letter in (waiting, pdf)]
+
+    def open_case(client, letter):
+        return client.send_form(f"/documents/{letter}/new-case", class_symbol="6131", owner="GN").status_code
+
+    with ThreadPoolExecutor(len(attempts)) as clerks:
+        assert sorted(clerks.map(open_case, *zip(*attempts, strict=True))) == [200, 200, 409, 409]
+    signs = sorted(case.sign for letter in (waiting, pdf) for case in view(site, letter).cases)
+    assert signs == [f"GN.6131.{number}.{site.office.today().year}" for number in (1, 2)]
 
 
 def test_a_user_chooses_the_language_of_pages_and_reasons(site):

@@ -90,7 +90,7 @@ def get_document(office: CurrentOffice, user: CurrentUser, language: Language, d
 @router.get("/{document_id}/suggestions")
 def get_suggestions(daemon: CurrentDaemon, user: CurrentUser, language: Language, document_id: Id) -> Advice:
     """Suggestions that know of every filing so far. The list is empty for a pending or unreadable document."""
-    return Advice.of(daemon.adviser.suggestions_for(user, document_id), language)
+    return Advice.of(daemon.adviser.suggestions_for(user, document_id), user, language)
 
 
 @router.patch("/{document_id}")

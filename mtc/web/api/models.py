@@ -8,7 +8,8 @@ from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from mtc.engine import types
-from mtc.store.tables import Direction, State
+from mtc.service.desk import as_told_to
+from mtc.store.tables import Direction, State, User
 from mtc.web.dependencies import LARGEST_ID
 
 T = TypeVar("T")
@@ -106,8 +107,10 @@ class Suggestion(Shown):
     outcome: Literal["new_case", "class_only"] | None = None
 
     @classmethod
-    def of(cls, suggestion: types.Suggestion, language: str) -> Self:
-        return cls(**suggestion.public(language), case_id=suggestion.case_id, marks=suggestion.marks)
+    def of(cls, suggestion: types.Suggestion, reader: User, language: str) -> Self:
+        return cls(
+            **as_told_to(reader, suggestion).public(language), case_id=suggestion.case_id, marks=suggestion.marks
+        )
 
 
 class Advice(Shown):
@@ -115,5 +118,5 @@ class Advice(Shown):
     """Likeliest first."""
 
     @classmethod
-    def of(cls, suggestions: Iterable[types.Suggestion], language: str) -> Self:
-        return cls(suggestions=[Suggestion.of(suggestion, language) for suggestion in suggestions])
+    def of(cls, suggestions: Iterable[types.Suggestion], reader: User, language: str) -> Self:
+        return cls(suggestions=[Suggestion.of(suggestion, reader, language) for suggestion in suggestions])

@@ -1,6 +1,6 @@
 """The mail that waits for a clerk."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import Field
@@ -21,13 +21,19 @@ class QueueItem(Shown):
     """The first one, as last stored. Ask for the document's suggestions before filing it."""
 
 
-class Seen(Given):
+class SeenCase(Given):
     document_id: RecordId
     case_id: RecordId
 
 
+class SeenClass(Given):
+    document_id: RecordId
+    outcome: Literal["new_case", "class_only"]
+    category: str
+
+
 class Acceptance(Given):
-    seen: list[Seen] = Field(max_length=500)
+    seen: list[SeenCase | SeenClass] = Field(max_length=500)
 
 
 class Accepted(Shown):
@@ -52,7 +58,7 @@ def list_queue(
     items = [
         QueueItem(
             document=Document.model_validate(item.document),
-            suggestion=Suggestion.of(item.suggestion, language) if item.suggestion else None,
+            suggestion=Suggestion.of(item.suggestion, user, language) if item.suggestion else None,
         )
         for item in found.items
     ]
@@ -67,6 +73,9 @@ def count_queue(office: CurrentOffice, user: CurrentUser) -> dict[State, int]:
 
 @router.post("/accept")
 def accept_seen(daemon: CurrentDaemon, user: CurrentUser, given: Acceptance) -> Accepted:
-    """File each document in the given case, if that is still its first suggestion."""
-    seen = {pair.document_id: pair.case_id for pair in given.seen}
+    """File each document in the given case or class, if that is still its first suggestion."""
+    seen: dict[int, desk.Seen] = {
+        each.document_id: each.case_id if isinstance(each, SeenCase) else (each.outcome, each.category)
+        for each in given.seen
+    }
     return Accepted.model_validate(desk.accept_seen(daemon.adviser, user, seen))

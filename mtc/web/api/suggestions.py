@@ -41,7 +41,7 @@ class AdviceOnFile(Advice):
 def suggest_for_text(daemon: CurrentDaemon, user: CurrentUser, language: Language, given: LetterText) -> Advice:
     """Suggest a case and a class for a letter's text."""
     letter = _letter(given, daemon.office.now())
-    return Advice.of(daemon.adviser.suggest(letter, user), language)
+    return Advice.of(daemon.adviser.suggest(letter, user), user, language)
 
 
 @router.post("/file")
@@ -49,7 +49,7 @@ def suggest_for_file(daemon: CurrentDaemon, user: CurrentUser, language: Languag
     """Read a file in any format that the inbox takes, and suggest for it."""
     reading, suggestions = desk.suggest_for_file(daemon, user, file.filename or "", file.file)
     return AdviceOnFile(
-        suggestions=[Suggestion.of(suggestion, language) for suggestion in suggestions],
+        suggestions=[Suggestion.of(suggestion, user, language) for suggestion in suggestions],
         title=reading.title,
         sender=reading.sender,
         sender_sign=reading.sender_sign,

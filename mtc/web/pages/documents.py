@@ -1,7 +1,7 @@
 """One document: the review page while it waits, its record afterwards, and corrections to it."""
 
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
@@ -9,14 +9,14 @@ from fastapi.responses import Response
 from mtc.engine.types import Suggestion
 from mtc.errors import InputError
 from mtc.messages import Message
-from mtc.records import browsing, corrections, deliveries, documents, erasure, filing, plan, queue, suggestions, units
+from mtc.records import browsing, corrections, deliveries, documents, erasure, filing, plan, suggestions, units
 from mtc.records.access import own_unit
 from mtc.service import desk
 from mtc.store.tables import Document, JrwaClass, State
 from mtc.web.dependencies import Id
 from mtc.web.pages.choices import TickedRows
 from mtc.web.pages.sheet import View, sheet_of
-from mtc.web.pages.tray import CurrentTray, Tray
+from mtc.web.pages.tray import CurrentTray
 from mtc.web.visit import CurrentVisit, Text, Visit
 
 router = APIRouter(prefix="/documents/{document_id}")
@@ -39,7 +39,9 @@ def document_page(
     record = documents.document_view(office, user, document_id)
     state = record.document.state
     fresh = visit.daemon.adviser.suggestions_for(user, document_id) if state in (State.WAITING, State.AUTOMATIC) else []
-    shown = suggestions.describe_suggestions(office, user, fresh[:_SHOWN_SUGGESTIONS])
+    shown = suggestions.describe_suggestions(
+        office, user, [desk.as_told_to(user, each) for each in fresh[:_SHOWN_SUGGESTIONS]]
+    )
     no_case = next((suggestion for suggestion in fresh if suggestion.case is None), None)
     likely = [symbol for symbol, _ in no_case.classes[:_SHOWN_CLASSES]] if no_case else []
     classes = plan.get_classes(office, likely)
@@ -62,14 +64,25 @@ def document_page(
         last=filing.last_decided(office, user),
         on_the_desk=state in _ON_THE_DESK,
         case_file=browsing.case_view(office, user, record.cases[0].id) if state is State.FILED else None,
-        **_rail(visit, tray, document_id),
+        tray=tray,
+        rail=desk.queue_window(office, user, tray.filter, record.document, _RAIL_LENGTH),
     )
 
 
 @router.get("/rail")
-def rail(visit: CurrentVisit, tray: CurrentTray, document_id: Id) -> Response:
-    document = documents.get_document(visit.office, visit.user, document_id)
-    return visit.show("document/live.html", document=document, **_rail(visit, tray, document_id))
+def rail(visit: CurrentVisit, tray: CurrentTray, document_id: Id, seen: State | None = None) -> Response:
+    """What may have changed since the page showed the document in the state `seen`."""
+    office, user = visit.office, visit.user
+    document = documents.get_document(office, user, document_id)
+    has_changed = seen not in (None, document.state)
+    return visit.show(
+        "document/live.html",
+        document=document,
+        seen=seen or document.state,
+        actions=documents.document_view(office, user, document_id).actions if has_changed else [],
+        tray=tray,
+        rail=desk.queue_window(office, user, tray.filter, document, _RAIL_LENGTH),
+    )
 
 
 @router.get("/next")
@@ -153,15 +166,4 @@ def _proposed_case(
     return {
         "title": filing.proposed_title(document, likely[0] if likely else None),
         "unit": own_unit(visit.user) or likeliest_unit,
-    }
-
-
-def _rail(visit: Visit, tray: Tray, document_id: int) -> dict[str, Any]:
-    items = queue.list_queue(visit.office, visit.user, tray.filter, size=_RAIL_LENGTH).items
-    ids = [item.document.id for item in items]
-    return {
-        "tray": tray,
-        "rail": items,
-        "tray_count": queue.count_queue(visit.office, visit.user, tray.filter),
-        "previous_id": ids[ids.index(document_id) - 1] if document_id in ids[1:] else None,
     }

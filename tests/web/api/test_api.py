@@ -31,6 +31,13 @@ def test_a_letter_is_suggested_for_filed_found_and_taken_back(api, opened):
     assert api.ask("/queue/accept", seen=seen) == {"filed": [letter], "left": []}
 
 
+def test_a_new_case_is_accepted_in_bulk_only_in_the_class_that_was_seen(api):
+    letter = api.deliver(b"Wniosek o usuwanie drzew")
+    for category, filed in (("3220", []), ("6131", [letter])):
+        seen = [{"document_id": letter, "outcome": "new_case", "category": category}]
+        assert api.ask("/queue/accept", seen=seen)["filed"] == filed
+
+
 def test_advice_on_text_and_on_a_file_agrees_and_stores_nothing(api, opened, office):
     originals = sorted(office.settings.originals.rglob("*"))
     for_text = api.ask("/suggestions", text=REMINDER)["suggestions"]
