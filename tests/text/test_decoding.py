@@ -18,3 +18,9 @@ def test_polish_letters_may_come_late():
 @pytest.mark.parametrize("sample", [b"abc" * 100, "zażółć gęślą".encode()[:-1]], ids=["ascii", "cut short"])
 def test_the_start_of_a_utf8_stream_is_utf8(sample):
     assert encoding_of(sample) == "utf-8"
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "iso8859-2"])
+@pytest.mark.parametrize("text", ['{"id": "a", "text": "Sprzedaż łąki Żółwia"}', "Sprzedaż działki Żółwia"])
+def test_few_letters_tell_the_two_central_european_encodings_apart(text, encoding):
+    assert decode(text.encode(encoding)) == text

@@ -3,17 +3,25 @@
 import json
 import pickle
 import random
+import shutil
 import subprocess
 import sys
 import unicodedata
+from contextlib import closing
+from datetime import UTC, datetime
 from functools import partial
 
 import pytest
 
 from mtc.intake.readers import looks_incomplete
+from mtc.service.adviser import Adviser
+from mtc.service.reading import letter_from
+from mtc.settings import load_settings
+from mtc.store.office import open_office
 from mtc.text.folding import clean
 from tests.intake.readers import files
 from tests.intake.readers.files import DATE, SIGN, TEXT, letter
+from tests.store.small_office import add_plan, new_case
 
 SAVED_BY_LIBREOFFICE = ("pdf", "docx", "odt", "doc", "rtf", "html", "xlsx", "ods", "xls", "csv")
 TYPED = {
@@ -40,8 +48,20 @@ SCANNED = {
 EVERY = TYPED | SCANNED
 
 
+@pytest.fixture(scope="module")
+def adviser(_blank_home, tmp_path_factory):
+    """For an office that is selling three plots, none under the letter's sign."""
+    home = shutil.copytree(_blank_home, tmp_path_factory.mktemp("office") / "home")
+    office = open_office(load_settings({"MTC_HOME": str(home)}))
+    add_plan(office)
+    for plot in ("77/1 w obrębie Żabieniec", "118/4 w obrębie Żabieniec", "9 w obrębie Brzegi"):
+        new_case(office, f"Wniosek o wycenę i sprzedaż działki nr {plot}")
+    with closing(office.database), closing(Adviser(office)) as adviser:
+        yield adviser
+
+
 @pytest.mark.parametrize("kind", EVERY)
-def test_one_letter_reads_the_same_in_every_format(read, request, kind):
+def test_one_letter_reads_the_same_in_every_format(read, request, adviser, kind):
     if kind in SCANNED:
         request.getfixturevalue("tesseract")
     reading = read(EVERY[kind](), name="misleading.xls")
@@ -49,6 +69,7 @@ def test_one_letter_reads_the_same_in_every_format(read, request, kind):
     assert (reading.sender_sign, reading.date, reading.problem) == (SIGN, DATE, None)
     for words in ("działki nr 118/4", "Świętokrzyskiej", "84 000 zł", "Sprawę prowadzi"):
         assert reading.text.count(words) == 1
+    assert adviser.suggest(letter_from(reading, datetime.now(UTC)))[0].case.startswith("GN.6840.2.")
     assert reading.text == clean(reading.text)
     assert pickle.loads(pickle.dumps(reading)) == reading
     assert json.loads(json.dumps(reading.parts)) == reading.parts
