@@ -8,6 +8,7 @@
 
 import hashlib
 import logging
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -30,7 +31,7 @@ from mtc.text.corpus import Closure
 from mtc.text.dates import find_dates, parse_date
 from mtc.text.decoding import decode
 from mtc.text.folding import fold
-from mtc.text.signs import find_signs, parse_sign, sign_key
+from mtc.text.signs import find_signs, parse_loose_sign, parse_sign, sign_key
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ _CLOSED = re.compile(r"(closed|zamknieta|zakonczona)(\.txt)?")
 _OUTGOING = frozenset({"outgoing", "wychodzace"})
 _LONGEST_MARKER = 100
 _CLASS_FOLDER = re.compile(r"(\d+)[\s._–-]+(\D.*)")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _SEPARATORS = " _-–"
 
 
@@ -54,32 +56,76 @@ def folder_entries(office: Office, root: Path) -> list[Entry]:
     """A file is known by its bytes and its case, so it may be renamed between two imports."""
     with office.database.read() as session:
         branches = set(session.scalars(select(JrwaClass.symbol).where(~JrwaClass.is_final)))
-    places = _named_apart(list(_places(root, branches)))
+    root = root.resolve()
+    places = _named_apart(list(_Layout(root, branches).places()))
     return list(track((entry for place in places for entry in _entries(office, root, place)), "Listing"))
 
 
-def _places(folder: Path, branches: set[str]) -> Iterator[_Place]:
-    """The folders of classes and of cases. The plan's upper levels may stand above them."""
-    for path in _children(folder):
-        if not path.is_dir():
-            log.warning("%s is in no final class's folder, and is left out.", path)
-            continue
-        name = display_name(path.name)
-        symbol, title = match.groups() if (match := _CLASS_FOLDER.fullmatch(name)) else (name, None)
-        if symbol in branches and all(map(Path.is_dir, _children(path))):
-            yield from _places(path, branches)
-        else:
-            yield _Place(path, symbol, title)
-            yield from (
-                _Place(each, symbol, title, *_sign_and_title(each)) for each in _children(path) if each.is_dir()
-            )
+class _Layout:
+    """Tells the folders of classes and cases from those that only group them, such as a year's or a unit's."""
+
+    def __init__(self, root: Path, branches: set[str]) -> None:
+        self._root, self._branches = root, branches
+        self._classes: set[Path] = set()
+        self._above_classes: set[Path] = set()
+        self._above_cases: set[Path] = set()
+        self._learn_from_signs()
+
+    def places(self) -> Iterator[_Place]:
+        return self._class(self._root) if self._root in self._classes else self._below(self._root)
+
+    def _learn_from_signs(self) -> None:
+        """A folder named with a sign shows which of those above it is its class."""
+        for parent, names, _ in os.walk(self._root):
+            for name in list(names):
+                if not (sign := parse_sign(_sign_and_title(path := Path(parent, name))[0])):
+                    continue
+                names.remove(name)
+                above = [each for each in path.parents if each.is_relative_to(self._root)]
+                symbols = [_symbol_and_title(each)[0] for each in above]
+                if sign.class_symbol in symbols:
+                    level = symbols.index(sign.class_symbol)
+                    self._above_cases.update(above[:level])
+                    self._classes.add(above[level])
+                    self._above_classes.update(above[level + 1 :])
+
+    def _below(self, folder: Path) -> Iterator[_Place]:
+        for path in _children(folder):
+            if not path.is_dir():
+                log.warning("%s is in no final class's folder, and is left out.", path)
+            elif path in self._above_classes or self._is_branch(path):
+                yield from self._below(path)
+            else:
+                yield from self._class(path)
+
+    def _is_branch(self, folder: Path) -> bool:
+        return _symbol_and_title(folder)[0] in self._branches and all(map(Path.is_dir, _children(folder)))
+
+    def _class(self, folder: Path) -> Iterator[_Place]:
+        return self._cases(_Place(folder, *_symbol_and_title(folder)), prefix="")
+
+    def _cases(self, place: _Place, prefix: str) -> Iterator[_Place]:
+        """Folders of one name in two years are two cases, unless the name is a sign."""
+        yield place
+        for path in filter(Path.is_dir, _children(place.folder)):
+            name, title = _sign_and_title(path)
+            if path in self._above_cases or _YEAR.fullmatch(name):
+                yield from self._cases(replace(place, folder=path), f"{prefix}{name}/")
+            else:
+                yield replace(place, folder=path, case=name if parse_sign(name) else prefix + name, case_title=title)
+
+
+def _symbol_and_title(folder: Path) -> tuple[str, str | None]:
+    name = display_name(folder.name)
+    return (match[1], match[2]) if (match := _CLASS_FOLDER.fullmatch(name)) else (name, None)
 
 
 def _sign_and_title(folder: Path) -> tuple[str, str | None]:
     name = display_name(folder.name)
     for sign, start, end in find_signs(name.replace("_", " ")):
         return str(sign), (name[:start] + name[end:]).strip(_SEPARATORS + ".") or None
-    return name, None if parse_sign(name) else name
+    whole = parse_loose_sign(name.replace("_", "-"))
+    return (str(whole), None) if whole else (name, name)
 
 
 def _named_apart(places: list[_Place]) -> list[_Place]:

@@ -153,3 +153,41 @@ def test_a_folder_tree(hall, tmp_path):
 
     (root / folder / "a.txt").rename(root / folder / "wycena.txt")
     assert import_path(hall.office, root) == Imported(known=6)
+
+
+@pytest.mark.parametrize(
+    ("above", "chosen"),
+    [
+        ("6840/2026", "."),
+        ("6840/Łąki/Nowe", "."),
+        ("2026/GN/6840 Zbyt", "."),
+        ("50/6840", "."),
+        ("6840", "6840"),
+    ],
+)
+def test_folders_that_only_group_cases_are_looked_through(sqlite_hall, tmp_path, above, chosen):
+    files = {f"{above}/{FIRST}/a.txt": "a", f"{above}/{FIRST}/SKO.50.7.2026/b.txt": "b", f"{above}/{SECOND}/c.txt": "c"}
+    write_tree(root := tmp_path / "akta", files)
+
+    assert import_path(sqlite_hall.office, root / chosen) == Imported(documents=3, cases=2)
+
+    case = sqlite_hall.signed(FIRST)
+    assert (case.class_symbol, len(sqlite_hall.ids(case))) == ("6840", 2)
+
+
+def test_a_year_is_no_case(sqlite_hall, tmp_path):
+    files = {"6131/2025/Nowak/a.txt": "a", "6131/2026/Nowak/b.txt": "b", "3220/2026/faktura.txt": "c"}
+    write_tree(root := tmp_path / "akta", files)
+
+    assert import_path(sqlite_hall.office, root) == Imported(documents=3, cases=2)
+
+    assert sqlite_hall.signed("2025/Nowak").title == "Nowak"
+    assert len(class_documents(sqlite_hall.office, None, "3220").items) == 1
+
+
+def test_a_folder_may_spell_its_sign_without_dots(sqlite_hall, tmp_path):
+    write_tree(root := tmp_path / "akta", {"6840/GN_6840_1_2026/a.txt": "a", "6840/GN-6840-2-2026/b.txt": "b"})
+
+    import_path(sqlite_hall.office, root)
+
+    assert [sqlite_hall.signed(sign).sign for sign in (FIRST, SECOND)] == [FIRST, SECOND]
