@@ -6,20 +6,23 @@ The letters in classes_letters.tsv are invented and model-labelled, for the unif
 import csv
 import sys
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 
 from mtc.engine.engine import Engine, EngineOptions
-from mtc.engine.types import Letter, PlanClass, Suggestion
-from mtc.evaluation.categories import evaluate_categories
-from mtc.evaluation.corpus import history_of
+from mtc.engine.training import train
+from mtc.engine.types import History, Letter, PlanClass, Suggestion
+from mtc.evaluation.categories import evaluate_categories, split_corpus
+from mtc.evaluation.corpus import history_of, plan_of
 from mtc.evaluation.protocols import HISTORY_SHARE
 from mtc.records.jrwa_file import read_plan
 from mtc.text.corpus import read_corpus
 
 SALES = ("6840", "7125")
+SCORED_AFTER_SHORT_HISTORY = 500
 
 
 def report(name: str, suggestions: Sequence[Suggestion], right: Sequence[Collection[str]]) -> None:
@@ -32,10 +35,25 @@ def report(name: str, suggestions: Sequence[Suggestion], right: Sequence[Collect
 def with_history(corpora: Path) -> None:
     for name in "pl-wiki34", "en-20news":
         lines = list(read_corpus(corpora / f"{name}.jsonl.xz"))
-        for per_class in None, 5:
-            run = evaluate_categories(lines, name[:2], per_class=per_class)
-            label = f"{name}, {per_class or 'all'} a class, macro F1 {run.figures['macro_f1']:.3f}"
-            report(label, run.suggestions, [[line.category] for line in run.lines])
+        # Categories' names serve as the classes' titles. Numbers in their place show what the examples alone teach.
+        numbers = {category: str(place) for place, category in enumerate(dict.fromkeys(x.category for x in lines))}
+        untitled = [replace(line, category=numbers[line.category]) for line in lines]
+        for label, corpus, per_class in ("all", lines, None), ("5 a class", lines, 5), ("5, untitled", untitled, 5):
+            run = evaluate_categories(corpus, name[:2], per_class=per_class)
+            heading = f"{name}, {label}, macro F1 {run.figures['macro_f1']:.3f}"
+            report(heading, run.suggestions, [[line.category] for line in run.lines])
+
+
+def with_short_history(corpora: Path) -> None:
+    """A young office: the plan is whole, but most of its classes have had no document yet."""
+    for name in "pl-statutes", "en-rulemaking":
+        lines = [replace(line, case=None) for line in read_corpus(corpora / f"{name}.jsonl.xz")]
+        decisions, cut = list(history_of(lines).decisions), len(split_corpus(lines)[0])
+        later = decisions[cut : cut + SCORED_AFTER_SHORT_HISTORY]
+        for size in 15, 60, 240:
+            engine = train(History(plan_of(decisions), [], decisions[cut - size : cut], size), EngineOptions(name[:2]))
+            found = [engine.suggest(decision.letter)[0] for decision in later]
+            report(f"{name}, {size} in all", found, [[decision.category] for decision in later])
 
 
 def with_plan_alone(corpora: Path, plan_file: Path) -> None:
@@ -58,4 +76,5 @@ def with_plan_alone(corpora: Path, plan_file: Path) -> None:
 
 if __name__ == "__main__":
     with_plan_alone(Path(sys.argv[1]), Path(sys.argv[2]))
+    with_short_history(Path(sys.argv[1]))
     with_history(Path(sys.argv[1]))

@@ -27,7 +27,8 @@ TABLE_2 = [
     "sgd,terms=nouns,weights=ltu",
     "sgd,terms=forms,stoplist,weights=ltu,top=100",
 ]
-ONE_CHANGE = ["svm", "svm,terms=forms", "svm,terms=nouns", "svm,stoplist", "svm,top=1000", "svm,ngrams=2"]
+CHANGES = ["", "terms=forms", "terms=nouns", "stoplist", "top=1000", "ngrams=2", "weights=ltu", "weights=okapi"]
+ONE_CHANGE = [f"svm,{change}" for change in CHANGES]
 CLASSIFIERS = [f"{name},chi2=5000" for name in ("svm", "sgd", "logistic", "mlp", "rbf-svm", "forest", "knn", "tree")]
 
 

@@ -18,15 +18,17 @@ _LEARNED, _NEIGHBOURING, _DESCRIBED = range(3)
 # Log-odds for each kind of class, fitted on histories of many sizes that cover only part of their plan.
 _BLEND = np.array(
     [
-        # constant, model, lead if few, size, vote, nearest, title
-        [0.0, 3.8, 9.4, -0.7, 0.2, 2.0, 0.12],
-        [-1.7, 0.0, 0.0, 0.0, 1.45, 0.0, 0.65],
-        [2.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.9],
+        # constant, model, lead, size, vote, nearest, title
+        [0.0, 1.75, 5.2, -0.6, 0.25, 2.0, 0.2],
+        [-1.9, 0.0, 0.0, 0.0, 1.6, 0.0, 0.6],
+        [2.1, 0.0, 0.0, 0.0, 0.0, 0.0, 0.9],
     ]
 )
 _KINSHIP = np.array([0.1, 0.2, 0.2])
 # The odds of a class not used so far fall with this power of the number of documents learned.
-_NOVELTY_DECAY = 0.6
+_NOVELTY_DECAY = 0.15
+# A model's lead counts by the logarithm of its documents, in units of this many.
+_FEW_DOCUMENTS = 10
 # Squared cosines that add up to less than this are chance, and win no vote.
 _ABSTENTION = 0.02
 _SMALL_SHARE = 0.02
@@ -73,8 +75,10 @@ class ClassStage:
         if self._fitted:
             scores, sizes = self._fitted.scores(features), self._fitted.sizes
             model[: self._learned] = scores
-            # With few examples a class, new documents score closer together than the examples did.
-            lead[: self._learned] = (scores - scores.mean()) / np.sqrt(sizes.mean())
+            # With few examples a class, new documents score closer together than the examples did. With few in all,
+            # a lead means little: the machines have seen nothing of what else may come.
+            trust = np.log1p(sizes.sum() / _FEW_DOCUMENTS) / np.sqrt(sizes.mean())
+            lead[: self._learned] = trust * (scores - scores.mean())
             # A machine with many members scores a stranger higher than one with few does.
             size[: self._learned] = np.log(sizes / sizes.mean())
         for symbol, cosine in neighbours:
