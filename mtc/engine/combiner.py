@@ -1,7 +1,8 @@
 """Joins the matchers' scores and the plain features into calibrated probabilities.
 
-A ranker orders the shortlist. A second, tiny model then weighs the winner against "no existing case" and against
-"some other case"; it is fitted on scores that the ranker gave to letters it had not seen.
+A ranker orders the shortlist, and boosted trees that have learned from its close calls add their opinion. A last, tiny
+model weighs the winner against "no existing case" and against "some other case". Each step is fitted on scores that
+the steps before it gave to letters they had not seen.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,12 +12,17 @@ import numpy as np
 from mtc.engine.arrays import Array, Arrays, nest, ratio, softmax, unnest
 from mtc.engine.deciders import PlainRule
 from mtc.engine.examples import Example, Table
+from mtc.engine.forest import fit_forest, joined, log_odds
 from mtc.engine.ranker import Shortlists, averaged, fit_network, scores, standardise
 
 FEWEST_EXAMPLES = 40
 _FEWEST_OF_EACH = 5
 _FOLDS = 5
 _PRIOR_WEIGHT = 0.8
+_FAVOURITES = 3
+# With fewer examples, a tree has hardly room to split.
+_FEWEST_FOR_TREES = 100
+_RANKER_WEIGHT, _TREES_WEIGHT = 0.6, 0.5
 _WINNER, _NO_CASE, _OTHER = range(3)
 _CONTEXT = ("letter.words.length", "letter.opens")
 _PULL_TO_RANKER = 5.0
@@ -28,15 +34,14 @@ class Combiner:
     is_calibrated = True
 
     def __init__(self, learned: Mapping[str, Array]) -> None:
-        self._learned, self._network = learned, unnest("network", learned)
+        self._learned, self._network, self._forest = learned, unnest("network", learned), unnest("forest", learned)
         self._inputs: Array | None = None
 
     def merits(self, table: Table) -> Array:
         if self._inputs is None:
             self._inputs = np.array([table.columns[name] for name in self._learned["inputs"].tolist()])
         features = standardise(table.values[:, self._inputs], self._learned["centre"], self._learned["spread"])
-        merits: Array = _prior(table) + scores(self._network, features)
-        return merits
+        return _with_trees(_prior(table) + scores(self._network, features), features, self._forest)
 
     def probabilities(self, table: Table) -> Array:
         return _weighed(self.merits(table), table, self._learned) if len(table) else np.array([_SUREST])
@@ -59,18 +64,44 @@ def fit_combiner(examples: Sequence[Example], inputs: list[str]) -> tuple[Arrays
         np.array([len(example.table) for example in examples]),
     )
     has_answer = np.flatnonzero([example.is_new or bool(example.is_right.any()) for example in examples])
-
-    networks, merits = [], []
     # Stretches of time, so that the letters of one batch or case are mostly held out together.
-    for fold, held_out in enumerate(np.array_split(np.arange(len(examples)), _FOLDS)):
-        taught = np.setdiff1d(has_answer, held_out)
-        networks.append(fit_network(data.take(taught if len(taught) else has_answer), seed=fold))
-        unseen = data.take(held_out)
-        merits += np.split(unseen.prior + scores(networks[-1], unseen.features), np.cumsum(unseen.sizes)[:-1])
+    fold_of = np.arange(len(examples)) * _FOLDS // len(examples)
+    network, all_merits = _fit_networks(data, fold_of, has_answer)
+    forest, all_merits = _fit_forests(data, fold_of, all_merits)
 
+    merits = np.split(all_merits, data.starts[1:])
     learned = {"inputs": np.array(inputs), "centre": centre, "spread": spread, **_fit_weighing(examples, merits)}
     out_of_sample = [_weighed(own, example.table, learned) for own, example in zip(merits, examples, strict=True)]
-    return learned | nest("network", averaged(networks)), out_of_sample
+    return learned | nest("network", network) | nest("forest", forest), out_of_sample
+
+
+def _fit_networks(data: Shortlists, fold_of: Array, has_answer: Array) -> tuple[Arrays, Array]:
+    """The mean of the folds' networks, and each row's merit by the network that had not seen it."""
+    networks, merits = [], []
+    for fold in range(_FOLDS):
+        taught, unseen = has_answer[fold_of[has_answer] != fold], data.take(np.flatnonzero(fold_of == fold))
+        networks.append(fit_network(data, taught if len(taught) else has_answer, seed=fold))
+        merits.append(unseen.prior + scores(networks[-1], unseen.features))
+    return averaged(networks), np.concatenate(merits)
+
+
+def _fit_forests(data: Shortlists, fold_of: Array, merits: Array) -> tuple[Arrays, Array]:
+    """The same for the trees, which learn from each letter's favourites alone."""
+    letters, folds = np.repeat(np.arange(len(data.sizes)), data.sizes), np.repeat(fold_of, data.sizes)
+    ranks = np.arange(len(merits)) - np.repeat(data.starts, data.sizes)
+    favourites = np.lexsort((-merits, letters))[ranks < _FAVOURITES]
+    lessons = [favourites[folds[favourites] != fold] for fold in range(_FOLDS)]
+    if len(data.sizes) < _FEWEST_FOR_TREES or any(len(np.unique(data.is_right[rows])) < 2 for rows in lessons):
+        return {}, merits
+    forests = [fit_forest(data.features[rows], data.is_right[rows], seed) for seed, rows in enumerate(lessons)]
+    blended = [
+        _with_trees(merits[folds == fold], data.features[folds == fold], forests[fold]) for fold in range(_FOLDS)
+    ]
+    return joined(forests), np.concatenate(blended)
+
+
+def _with_trees(merits: Array, features: Array, forest: Mapping[str, Array]) -> Array:
+    return _RANKER_WEIGHT * merits + _TREES_WEIGHT * log_odds(forest, features) if forest else merits
 
 
 def _prior(table: Table) -> Array:

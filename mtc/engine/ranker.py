@@ -6,6 +6,7 @@ models take rows one by one and cannot express that.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -34,8 +35,12 @@ class Shortlists:
 
     def take(self, letters: Array) -> "Shortlists":
         sizes = self.sizes[letters]
-        rows = np.repeat(starts_of(self.sizes)[letters] - starts_of(sizes), sizes) + np.arange(sizes.sum())
+        rows = np.repeat(self.starts[letters] - starts_of(sizes), sizes) + np.arange(sizes.sum())
         return Shortlists(self.features[rows], self.prior[rows], self.is_right[rows], sizes)
+
+    @cached_property
+    def starts(self) -> Array:
+        return starts_of(self.sizes)
 
 
 def standardise(values: Array, centre: Array, spread: Array) -> Array:
@@ -65,8 +70,8 @@ def shares(merits: Array, sizes: Array) -> Array:
     return result
 
 
-def fit_network(data: Shortlists, seed: int) -> Arrays:
-    """Adam with weight decay and a falling rate."""
+def fit_network(data: Shortlists, letters: Array, seed: int) -> Arrays:
+    """From these letters of the data, by Adam with weight decay and a falling rate."""
     random, width = np.random.default_rng(seed), data.features.shape[1]
     network = {
         "inputs": random.normal(0, 0.5 / width**0.5, (width, _HIDDEN)),
@@ -77,13 +82,13 @@ def fit_network(data: Shortlists, seed: int) -> Arrays:
     }
     network = {name: values.astype(np.float32) for name, values in network.items()}
     momentum, energy = ({name: np.zeros_like(values) for name, values in network.items()} for _ in range(2))
-    steps = min(_FEWEST_STEPS + _EPOCHS * len(data.sizes) // _BATCH, _MOST_STEPS)
+    steps = min(_FEWEST_STEPS + _EPOCHS * len(letters) // _BATCH, _MOST_STEPS)
     for step in range(1, steps + 1):
-        batch = data.take(random.integers(len(data.sizes), size=_BATCH))
+        batch = data.take(letters[random.integers(len(letters), size=_BATCH)])
         kept = (random.random((_BATCH, width), np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
         rate = _RATE * (1 - step / (steps + 1))
         for name, slope in _gradient(network, batch, np.repeat(kept, batch.sizes, axis=0)).items():
-            slope += _PULL.get(name, 0) / len(data.sizes) * network[name]
+            slope += _PULL.get(name, 0) / len(letters) * network[name]
             momentum[name] += 0.1 * (slope - momentum[name])
             energy[name] += 0.01 * (slope**2 - energy[name])
             change = momentum[name] / (1 - 0.9**step) / (np.sqrt(energy[name] / (1 - 0.99**step)) + 1e-6)
@@ -97,7 +102,7 @@ def _gradient(network: Arrays, batch: Shortlists, kept: Array) -> Arrays:
     merits = batch.prior + hidden @ network["outputs"] + features @ network["direct"] + network["offset"]
     probabilities = shares(merits, batch.sizes)
     # A document that went into several cases counts for each in equal parts.
-    rights = np.repeat(np.add.reduceat(batch.is_right, starts_of(batch.sizes), dtype=np.float32), batch.sizes)
+    rights = np.repeat(np.add.reduceat(batch.is_right, batch.starts, dtype=np.float32), batch.sizes)
     error = (probabilities - batch.is_right / np.maximum(rights, 1)) / _BATCH
     hidden_error = np.outer(error, network["outputs"]) * (hidden > 0)
     return {

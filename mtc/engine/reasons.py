@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from functools import cache, cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from mtc.engine.terms import WORDS_LIMIT, View, view_of
 from mtc.messages import Message
 from mtc.text.analysis import Analyzer
 from mtc.text.dates import is_month
+from mtc.text.folding import compose, fold
 from mtc.text.references import Reference
 
 _EVIDENCE = ("reference", "wording", "sender", "time", "class", "stage")
@@ -28,8 +30,8 @@ _MOST_REASONS, _MOST_REFERENCES, _MOST_WORDS = 4, 3, 4
 _WORTH_SAYING = 0.15
 # A term tells of a case when the case has this share of its documents. The office's own address never does.
 _TELLING_SHARE = 0.12
-# Numbers are told of as references, where they mean something.
-_WORD = re.compile(r"\b[^\W\d]{3,}\b")
+_SHORTEST_WORD = 3
+_WORD = re.compile(r"\b\w+")
 
 
 def _evidence_of(column: str) -> str:
@@ -121,7 +123,7 @@ class Explainer:
         nearest, words = documents[comparison.similarities[documents, View.WORDS].argmax()], query.span(View.WORDS)
         telling = (query.weights * comparison.weights[nearest] * self._ownership(place))[words]
         lemmas = [query.terms.texts[term] for term in np.argsort(-telling, kind="stable")[:12] if telling[term]]
-        shown = [self._spellings[lemma] for lemma in lemmas if lemma in self._spellings][:_MOST_WORDS]
+        shown = list(islice(filter(None, map(self._spelling, lemmas)), _MOST_WORDS))
         if shown:
             marks += shown
             yield Message(
@@ -167,13 +169,21 @@ class Explainer:
         first_mention = {found.key: found for found in reversed(terms.references)}
         return {term: first_mention[key] for term, key in enumerate(terms.texts[start:], start) if key in first_mention}
 
+    def _spelling(self, lemma: str) -> str | None:
+        """How the letter first writes a word. Numbers and months are left to the reasons about references."""
+        if not lemma.isalpha() or len(lemma) < _SHORTEST_WORD or is_month(lemma):
+            return None
+        (text, folded), start = self._text, -1
+        while (start := folded.find(lemma[:_SHORTEST_WORD], start + 1)) >= 0:
+            if (word := _WORD.match(text, start)) and self._analyzer.lemmas(word[0]) == [lemma]:
+                return word[0]
+        return None
+
     @cached_property
-    def _spellings(self) -> dict[str, str]:
-        """How the letter first spells each lemma."""
+    def _text(self) -> tuple[str, str]:
         letter = self._query.terms.letter
-        written = dict.fromkeys(_WORD.findall(f"{letter.title or ''} {letter.text[:WORDS_LIMIT]}"))
-        lemmas = self._analyzer.lemmas
-        return {lemma: word for word in reversed(written) if not is_month(word) for lemma in lemmas(word)}
+        text = compose(f"{letter.title or ''} {letter.text[:WORDS_LIMIT]}")
+        return text, fold(text)
 
 
 @cache
