@@ -33,6 +33,8 @@ def _refused(request: Request, error: MtcError) -> Response:
 
 def _unserved(request: Request, error: HTTPException) -> Response:
     message = _UNSERVED.get(error.status_code, Message("The request could not be read."))
+    if error.detail.startswith("Too many"):  # Starlette's limit on the parts of a form
+        message = Message("At most 1000 files or rows can be sent at once.")
     return _answer(request, error.status_code, message, error.headers)
 
 

@@ -117,6 +117,17 @@ def test_another_units_clerk_reads_nothing(site):
     assert secrets_read_by(site, "os") == set()
 
 
+def test_another_units_records_are_in_no_count(site):
+    def counts(login):
+        client = with_token(site, login)
+        badges = re.findall(r'class="count[^"]*">(\d+)', client.get("/").text)
+        branch = re.findall(r'class="number[^>]*>\s*([1-9]\d*)', client.get("/plan?symbol=68").text)
+        return badges, branch, [count for count in client.get("/api/queue/counts").json().values() if count]
+
+    assert all(counts("gn"))
+    assert counts("os") == ([], [], [])
+
+
 def test_the_same_walk_finds_the_secrets_for_the_units_own_clerk(site):
     revealing = {path for path, _ in secrets_read_by(site, "gn")}
     assert revealing >= {

@@ -37,6 +37,14 @@ def type_keys(tab, text):
         tab.keyboard.type(run)
 
 
+def hold(tab, pattern):
+    """The list in which matching requests wait. Chromium is sure to intercept only for a page loaded afterwards."""
+    held = []
+    tab.route(pattern, lambda route: held.append(route))
+    tab.reload()
+    return held
+
+
 def register(tab, address):
     text = tab.request.get(address, params={"form": "csv"}).body().decode("utf-8-sig")
     return list(csv.reader(io.StringIO(text), delimiter=";"))
@@ -107,8 +115,7 @@ def test_twenty_letters_are_filed_with_one_key_each(site, browse):
 
 
 def test_a_key_typed_ahead_decides_nothing_and_says_so(site, desk):
-    held, before = [], queue.count_queue(site.office, None, queue.QueueFilter())
-    desk.route("**/file", lambda route: held.append(route))
+    held, before = hold(desk, "**/file"), queue.count_queue(site.office, None, queue.QueueFilter())
     for key in ("Enter", "Enter", "2", "x"):
         desk.keyboard.press(key)
     expect(desk.locator("#alerts")).to_contain_text("Not done")
@@ -117,6 +124,14 @@ def test_a_key_typed_ahead_decides_nothing_and_says_so(site, desk):
     at_document(desk, site.documents["pdf"])
     expect(desk.locator("#alerts")).to_contain_text("Not done")
     assert queue.count_queue(site.office, None, queue.QueueFilter()) == before - 1
+
+
+def test_a_digit_takes_the_suggestion_in_that_place(site, desk):
+    other = desk.locator(".suggestion:not(.no-case)").nth(1)
+    sign = other.locator("a.sign").inner_text()
+    desk.keyboard.press(other.get_attribute("data-rank"))
+    at_document(desk, site.documents["pdf"])
+    assert signs_of(site, site.documents["waiting"]) == [sign] != [MATTERS[0].sign]
 
 
 def test_undo_typed_ahead_waits_its_turn(site, desk):
@@ -170,8 +185,7 @@ def test_the_other_keys_open_find_classify_correct_and_reject(site, desk):
 
 
 def test_enter_typed_ahead_of_several_matches_chooses_none(site, desk):
-    held = []
-    desk.route("**/pick/**", lambda route: held.append(route))
+    held = hold(desk, "**/pick/**")
     desk.keyboard.press("f")
     desk.keyboard.insert_text("wniosek")
     desk.keyboard.press("Enter")
@@ -183,6 +197,7 @@ def test_enter_typed_ahead_of_several_matches_chooses_none(site, desk):
 def test_the_second_clerk_on_a_document_is_told(site, desk):
     letter = site.documents["waiting"]
     desk.route("**/rail*", lambda route: route.abort())
+    desk.reload()
     filing.file_in_case(site.office, site.user("gn"), letter, site.cases["successor"])
     desk.keyboard.press("Enter")
     expect(desk.locator("#alerts")).to_contain_text("Ewa Gn")
@@ -193,8 +208,23 @@ def test_the_second_clerk_on_a_document_is_told(site, desk):
 def test_a_clerk_who_is_still_reading_is_told_without_pressing_a_key(site, desk):
     filing.reject(site.office, site.user("gn"), site.documents["waiting"])
     expect(desk.locator("#progress")).to_contain_text("Ewa Gn")
+    expect(desk.locator(".suggestion").first).to_be_hidden()
+    expect(desk.locator("#sections [aria-current]")).to_contain_text("Mail")
     desk.keyboard.press("Enter")
     expect(desk.locator("#question")).to_have_text("Not for registration")
+
+
+def test_a_long_letter_is_scrolled_enlarged_and_not_covered_by_a_form(site, desk):
+    desk.keyboard.press("j")
+    at_document(desk, site.documents["pdf"])
+    pane, image = desk.locator(".papers"), desk.locator("img.paper").first
+    desk.keyboard.press("PageDown")
+    assert pane.evaluate("pane => pane.scrollTop") > 300
+    narrow = image.bounding_box()
+    desk.keyboard.press("z")
+    assert image.bounding_box()["width"] > 1.3 * narrow["width"]
+    desk.keyboard.type("ze")
+    assert desk.locator("#correct").bounding_box()["x"] > narrow["x"] + narrow["width"]
 
 
 def test_skipping_and_going_back_decide_nothing(site, desk):

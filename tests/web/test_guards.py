@@ -133,6 +133,13 @@ def test_what_is_too_large_is_refused_whole(site):
     assert queue.queue_counts(site.office, None) == before
 
 
+def test_too_many_files_and_a_backward_period_are_named_as_the_cause(site):
+    client = site.client("registry")
+    assert "At most 1000" in client.send_form("/mail/upload", files=[("files", ("a.txt", b"a"))] * 1001).text
+    for address in ("/search", "/registers/incoming", "/registers/cases"):
+        assert "ends before it begins" in client.get(f"{address}?since=2021-01-01&until=2020-01-01").text
+
+
 def test_odd_values_in_any_field_get_a_sentence_and_no_server_error(site):
     client = site.client("admin", follow_redirects=False)
     routes_with_fields = list(_fields_of_pages())

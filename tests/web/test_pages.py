@@ -115,6 +115,12 @@ def test_a_register_is_printed_and_saved_whole(site):
     assert [row[1] for row in sheet.values if row[1] in signs] == signs
 
 
+def test_a_period_in_another_year_than_the_forms_is_still_found(site):
+    today = site.office.today()
+    page = site.client("registry").get(f"/registers/incoming?year={today.year + 1}&since={today}&until={today}")
+    assert f"RPW/1/{today.year}" in text_of(page)
+
+
 def test_the_queue_is_filtered_by_unit_and_confidence(site):
     def listed(query):
         return len(re.findall(r'href="/documents/\d+', client.get(f"/?{query}").text))

@@ -1,15 +1,21 @@
-"""Form fields that several pages share: a case or class from a picker, a new case, ticked rows, files."""
+"""Form fields that several pages share: a case or class from a picker, a new case, ticked rows, files, a period."""
 
-from typing import IO, Annotated, Literal
+from datetime import date
+from typing import IO, Annotated, Literal, TypedDict
 
 from fastapi import Depends, Form, UploadFile
 
 from mtc.errors import InputError
 from mtc.records.numbering import NewCase
 from mtc.store.tables import Direction
-from mtc.web.visit import Text
+from mtc.web.visit import Blankable, Text
 
 _FilesWithDirection = tuple[list[tuple[str, IO[bytes]]], Direction]
+
+
+class _Period(TypedDict):
+    since: date | None
+    until: date | None
 
 
 async def _case(case_id: Annotated[int | None, Form()] = None) -> int:
@@ -45,5 +51,12 @@ async def _uploads(
     return [(file.filename or "", file.file) for file in files], Direction(direction)
 
 
+async def _period(since: Blankable[date] = None, until: Blankable[date] = None) -> _Period:
+    if since and until and until < since:
+        raise InputError("The period ends before it begins: check both dates.")
+    return {"since": since, "until": until}
+
+
+Period = Annotated[_Period, Depends(_period)]
 DescribedCase = Annotated[NewCase, Depends(_new_case)]
 Uploads = Annotated[_FilesWithDirection, Depends(_uploads)]

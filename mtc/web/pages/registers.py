@@ -1,7 +1,6 @@
 """The three registers: on screen a page at a time, and whole for the printer or a spreadsheet."""
 
 from collections.abc import Callable
-from datetime import date
 from functools import partial
 from io import BytesIO
 from typing import Any, Literal
@@ -12,6 +11,7 @@ from fastapi.responses import Response
 from mtc.records import registers, spreadsheets, units
 from mtc.web.dependencies import Id, language_of
 from mtc.web.downloads import download
+from mtc.web.pages.choices import Period
 from mtc.web.visit import Blankable, CurrentVisit, PageNumber, Visit, Year
 
 router = APIRouter()
@@ -25,14 +25,17 @@ _SPREADSHEETS = {
 @router.get("/registers/incoming")
 def incoming(
     visit: CurrentVisit,
+    period: Period,
     year: Blankable[Year] = None,
-    since: Blankable[date] = None,
-    until: Blankable[date] = None,
     sort: str = "number",
     form: Form = "screen",
     page: PageNumber = 1,
 ) -> Response:
-    chosen: dict[str, Any] = {"year": year or visit.office.today().year, "since": since, "until": until, "sort": sort}
+    year, since, until = year or visit.office.today().year, period["since"], period["until"]
+    # In January the form still holds the new year when a clerk asks for last December.
+    if since and until and not since.year <= year <= until.year:
+        year = until.year
+    chosen: dict[str, Any] = {"year": year, **period, "sort": sort}
     make = partial(registers.incoming_register, visit.office, visit.user, **chosen)
     return _present(visit, "registers/incoming.html", make, form, page, query=chosen)
 
@@ -40,20 +43,19 @@ def incoming(
 @router.get("/registers/cases")
 def case_list(
     visit: CurrentVisit,
+    period: Period,
     year: Blankable[Year] = None,
-    since: Blankable[date] = None,
-    until: Blankable[date] = None,
     symbol: str = "",
     unit: str = "",
     form: Form = "screen",
     page: PageNumber = 1,
 ) -> Response:
     office = visit.office
-    period: dict[str, Any] = {"year": year or office.today().year, "since": since, "until": until}
+    when: dict[str, Any] = {"year": year or office.today().year, **period}
     make = partial(
-        registers.case_list, office, visit.user, class_symbol=symbol.strip() or None, unit=unit or None, **period
+        registers.case_list, office, visit.user, class_symbol=symbol.strip() or None, unit=unit or None, **when
     )
-    query = {**period, "symbol": symbol, "unit": unit}
+    query = {**when, "symbol": symbol, "unit": unit}
     return _present(visit, "registers/cases.html", make, form, page, query=query, units=units.list_units(office))
 
 

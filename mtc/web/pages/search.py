@@ -1,6 +1,5 @@
 """Full-text search, and the lists that pickers show as the user types."""
 
-from datetime import date
 from typing import Literal
 
 from fastapi import APIRouter
@@ -9,6 +8,7 @@ from fastapi.responses import Response
 from mtc.records import search, units
 from mtc.service import desk
 from mtc.store.tables import Direction
+from mtc.web.pages.choices import Period
 from mtc.web.visit import Blankable, CurrentVisit
 
 router = APIRouter()
@@ -19,22 +19,21 @@ _IN_PICKER = 8
 @router.get("/search")
 def search_page(
     visit: CurrentVisit,
+    period: Period,
     q: str = "",
     symbol: str = "",
     unit: str = "",
     direction: Blankable[Direction] = None,
-    since: Blankable[date] = None,
-    until: Blankable[date] = None,
     before: int | None = None,
 ) -> Response:
     office, user, text = visit.office, visit.user, q.strip()
     narrowed = search.SearchFilter(
-        class_symbol=symbol.strip() or None, unit=unit or None, direction=direction, since=since, until=until
+        class_symbol=symbol.strip() or None, unit=unit or None, direction=direction, **period
     )
     is_broad = bool(text) and before is None and narrowed == search.SearchFilter()
     return visit.show(
         "search.html",
-        query={"q": text, "symbol": symbol, "unit": unit, "direction": direction, "since": since, "until": until},
+        query={"q": text, "symbol": symbol, "unit": unit, "direction": direction, **period},
         hits=search.search_documents(office, user, text, narrowed, before) if text else None,
         cases=search.search_cases(office, user, text, _ABOVE_DOCUMENTS) if is_broad else [],
         classes=search.search_classes(office, text, _ABOVE_DOCUMENTS) if is_broad else [],
