@@ -126,7 +126,7 @@ def style_features(analyzer: Analyzer, views: Mapping[str, float]) -> FeatureUni
     is_obsolete = cache(lambda word: bool((entry := analyzer.entry(word)) and entry.is_obsolete))
 
     def obsolete_share(text: str) -> list[float]:
-        return [float(np.mean(list(map(is_obsolete, _words(text))) or [0]))]
+        return [float(np.mean(list(map(is_obsolete, _words(text))) or [False]))]
 
     known = {
         "lengths": _standardised(_lengths),

@@ -1,6 +1,6 @@
 """The class stage's answer for one document."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import NamedTuple
@@ -52,7 +52,7 @@ class ClassRanking:
         return reasons
 
     def _sure_branch(self, symbol: str) -> list[Message]:
-        totals: dict[str, float] = Counter()
+        totals: dict[str, float] = defaultdict(float)
         for member, share in zip(self._columns, self._shares.tolist(), strict=True):
             for branch in self._tree.ancestors(member):
                 totals[branch.symbol] += share

@@ -38,7 +38,7 @@ class Rocchio:
 
 
 def _similarity(distances: np.ndarray) -> np.ndarray:
-    return np.maximum(1 - distances, 1e-9)
+    return np.asarray(np.maximum(1 - distances, 1e-9))
 
 
 # Each takes the number of training documents.
