@@ -6,10 +6,11 @@ the steps before it gave to letters they had not seen.
 """
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from mtc.engine.arrays import Array, Arrays, nest, ratio, softmax, unnest
+from mtc.engine.arrays import Array, Arrays, nest, ratio, softmax, starts_of, unnest
 from mtc.engine.deciders import PlainRule
 from mtc.engine.examples import Example, Table
 from mtc.engine.forest import fit_forest, joined, log_odds
@@ -17,7 +18,7 @@ from mtc.engine.ranker import Shortlists, averaged, fit_network, scores, standar
 
 FEWEST_EXAMPLES = 40
 _FEWEST_OF_EACH = 5
-_FOLDS = 5
+_FOLDS, _THREADS = 5, 3
 _PRIOR_WEIGHT = 0.8
 _FAVOURITES = 3
 # With fewer examples, a tree has hardly room to split.
@@ -55,10 +56,9 @@ def fit_combiner(examples: Sequence[Example], inputs: list[str]) -> tuple[Arrays
     found, new = (sum(e.is_right.any() for e in examples), sum(e.is_new for e in examples))
     if found + new < FEWEST_EXAMPLES or min(found, new) < _FEWEST_OF_EACH:
         return {}, []
-    values = np.concatenate([example.table.select(inputs) for example in examples])
-    centre, spread = values.mean(axis=0), values.std(axis=0) + 0.05
+    features, centre, spread = _standardised(examples, inputs)
     data = Shortlists(
-        standardise(values, centre, spread),
+        features,
         np.concatenate([_prior(example.table) for example in examples]),
         np.concatenate([example.is_right for example in examples]),
         np.array([len(example.table) for example in examples]),
@@ -75,13 +75,32 @@ def fit_combiner(examples: Sequence[Example], inputs: list[str]) -> tuple[Arrays
     return learned | nest("network", network) | nest("forest", forest), out_of_sample
 
 
+def _standardised(examples: Sequence[Example], inputs: list[str]) -> tuple[Array, Array, Array]:
+    """All the shortlists in one matrix, with its columns' centre and spread. It is large, so it is made only once."""
+    sizes = np.array([len(example.table) for example in examples])
+    features = np.empty((sizes.sum(), len(inputs)), np.float32)
+    parts = np.split(features, starts_of(sizes)[1:])
+    for part, example in zip(parts, examples, strict=True):
+        part[:] = example.table.select(inputs)
+    centre = features.mean(axis=0, dtype=np.float64).astype(np.float32)
+    squares = np.sum([np.square(part - centre).sum(axis=0) for part in parts], axis=0)
+    spread = np.sqrt(squares / len(features)) + 0.05
+    for part in parts:
+        part[:] = standardise(part, centre, spread)
+    return features, centre, spread
+
+
 def _fit_networks(data: Shortlists, fold_of: Array, has_answer: Array) -> tuple[Arrays, Array]:
     """The mean of the folds' networks, and each row's merit by the network that had not seen it."""
-    networks, merits = [], []
-    for fold in range(_FOLDS):
-        taught, unseen = has_answer[fold_of[has_answer] != fold], data.take(np.flatnonzero(fold_of == fold))
-        networks.append(fit_network(data, taught if len(taught) else has_answer, seed=fold))
-        merits.append(unseen.prior + scores(networks[-1], unseen.features))
+
+    def fit(fold: int) -> tuple[Arrays, Array]:
+        taught = has_answer[fold_of[has_answer] != fold]
+        network = fit_network(data, taught if len(taught) else has_answer, seed=fold)
+        unseen = data.take(np.flatnonzero(fold_of == fold))
+        return network, unseen.prior + scores(network, unseen.features)
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        networks, merits = zip(*pool.map(fit, range(_FOLDS)), strict=True)
     return averaged(networks), np.concatenate(merits)
 
 

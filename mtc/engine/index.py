@@ -4,9 +4,10 @@ import json
 from array import array
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import astuple
 from datetime import date, datetime
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from mtc.text.signs import sign_key
 _ID_BITS = 30
 _ID_MASK = (1 << _ID_BITS) - 1
 _SECONDS_LIMIT = 1 << 32
-_LONGEST_TAIL = 25_000
+_LONGEST_TAIL = 10_000
 _BUSIEST_DAYS = 2_000
 _EPOCH = date(1970, 1, 1).toordinal()
 DAY = 86_400
@@ -80,21 +81,29 @@ class Index:
 
     def put(self, decision: Decision, terms: Terms) -> None:
         self.remove(decision.document)
+        self.terms.add(self._place(decision, terms))
+        if self.terms.tail_size >= max(_LONGEST_TAIL, len(self) // 25):
+            self.terms.compact()
+
+    def put_all(self, filed: Iterable[tuple[Decision, Terms]]) -> None:
+        """Many documents that are not in the index yet."""
+        self.terms.add_all(starmap(self._place, filed))
+
+    def _place(self, decision: Decision, terms: Terms) -> Terms:
         received = decision.letter.received_at
         order = seconds_of(received) << _ID_BITS | decision.document
         reach = (len(terms.keys) + 20) ** -0.5
-        row = self.terms.add(terms)
+        row = len(self.placements)
         self._rows.append((order, received.toordinal(), sender_of(terms), reach))
         self.placements.append(Placement(decision.category, decision.cases))
         self._row_of[decision.document] = row
         insort(self._timeline, order)
-        if self.terms.tail_size >= max(_LONGEST_TAIL, len(self) // 10):
-            self.terms.compact()
         self._join(row)
         for case in decision.cases:
             members = self.members[case]
             if len(members) > 1 and self.rows["order"][members[-2]] > order:
                 members.sort(key=self.rows["order"].__getitem__)
+        return terms
 
     def remove(self, document: int) -> None:
         row = self._row_of.pop(document, None)

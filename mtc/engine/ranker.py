@@ -87,7 +87,8 @@ def fit_network(data: Shortlists, letters: Array, seed: int) -> Arrays:
         batch = data.take(letters[random.integers(len(letters), size=_BATCH)])
         kept = (random.random((_BATCH, width), np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
         rate = _RATE * (1 - step / (steps + 1))
-        for name, slope in _gradient(network, batch, np.repeat(kept, batch.sizes, axis=0)).items():
+        batch.features[:] *= np.repeat(kept, batch.sizes, axis=0)
+        for name, slope in _gradient(network, batch).items():
             slope += _PULL.get(name, 0) / len(letters) * network[name]
             momentum[name] += 0.1 * (slope - momentum[name])
             energy[name] += 0.01 * (slope**2 - energy[name])
@@ -96,8 +97,8 @@ def fit_network(data: Shortlists, letters: Array, seed: int) -> Arrays:
     return network
 
 
-def _gradient(network: Arrays, batch: Shortlists, kept: Array) -> Arrays:
-    features = batch.features * kept
+def _gradient(network: Arrays, batch: Shortlists) -> Arrays:
+    features = batch.features
     hidden = np.maximum(features @ network["inputs"] + network["thresholds"], 0)
     merits = batch.prior + hidden @ network["outputs"] + features @ network["direct"] + network["offset"]
     probabilities = shares(merits, batch.sizes)

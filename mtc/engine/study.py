@@ -1,6 +1,8 @@
 """Reads a history once, oldest first: builds the index, fits the parts, and replays the latest decisions."""
 
 from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, starmap
 
 from mtc.engine.arrays import Arrays, nest
 from mtc.engine.assessor import Assessor
@@ -9,9 +11,10 @@ from mtc.engine.examples import Example
 from mtc.engine.index import Index
 from mtc.engine.options import EngineOptions
 from mtc.engine.stages import learn_stages
-from mtc.engine.types import History
+from mtc.engine.terms import Terms, extract_terms
+from mtc.engine.types import Decision, History
 from mtc.progress import track
-from mtc.text.analysis import Words
+from mtc.text.analysis import Words, analyzer_for
 
 _REPLAYED = 8_000
 # The replay's first part runs with nothing fitted, and only teaches the matchers.
@@ -19,8 +22,15 @@ _WARM_UP = 0.07
 _GROWTH_BEFORE_REFITTING = 2.4
 _CLASS_EXAMPLES = 30_000
 
+WithTerms = Callable[[Iterable[Decision], str], Iterator[tuple[Decision, Terms]]]
+"""Pairs each decision with its terms in a language. For a long history, other processes can work ahead."""
 
-def study(history: History, options: EngineOptions) -> tuple[Assessor, list[Example]]:
+
+def with_terms(decisions: Iterable[Decision], language: str) -> Iterator[tuple[Decision, Terms]]:
+    return ((decision, extract_terms(decision.letter, analyzer_for(language))) for decision in decisions)
+
+
+def study(history: History, options: EngineOptions, read: WithTerms = with_terms) -> tuple[Assessor, list[Example]]:
     """Every example is scored by parts that were fitted on earlier documents alone, as a new letter will be."""
     index = Index()
     for case in history.cases:
@@ -29,19 +39,19 @@ def study(history: History, options: EngineOptions) -> tuple[Assessor, list[Exam
     assessor = Assessor(options, index, history.plan, {})
     replayed = min(history.size, _REPLAYED) if history.cases else 0
     warm_up = int(replayed * _WARM_UP)
-    next_fit = history.size - replayed + warm_up if replayed else None
+    next_fit = history.size - replayed + warm_up
     sample, examples = _ClassSample(), list[Example]()
 
-    for count, decision in enumerate(track(history.decisions, "Studying the history", history.size)):
-        if count == next_fit:
+    filed = read(track(history.decisions, "Studying the history", history.size), options.language)
+    index.put_all(starmap(sample.add, islice(filed, history.size - replayed)))
+    for decision, terms in filed:
+        if len(index) == next_fit:
             assessor = _refitted(assessor, sample, examples)
-            next_fit = int(count * _GROWTH_BEFORE_REFITTING) + 10
-        terms = assessor.terms(decision.letter)
-        if replayed and count >= history.size - replayed:
-            examples.append(assessor.assess(terms).example(decision))
-        index.put(decision, terms)
-        sample.add(terms.words, decision.category)
+            next_fit = int(len(index) * _GROWTH_BEFORE_REFITTING) + 10
+        examples.append(assessor.assess(terms).example(decision))
+        index.put(*sample.add(decision, terms))
 
+    index.terms.compact()
     for case in history.cases:
         index.put_case(case)
     return _refitted(assessor, sample, examples), examples[warm_up:]
@@ -63,11 +73,12 @@ class _ClassSample:
         self._by_class: defaultdict[str, deque[tuple[int, Words]]] = defaultdict(deque)
         self._seen = 0
 
-    def add(self, words: Words, category: str) -> None:
-        self._by_class[category].append((self._seen, words))
+    def add(self, decision: Decision, terms: Terms) -> tuple[Decision, Terms]:
+        self._by_class[decision.category].append((self._seen, terms.words))
         self._seen += 1
         if self._seen > _CLASS_EXAMPLES:
             max(self._by_class.values(), key=len).popleft()
+        return decision, terms
 
     def oldest_first(self) -> list[tuple[Words, str]]:
         kept = {seen: (words, name) for name, found in self._by_class.items() for seen, words in found}

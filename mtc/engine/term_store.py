@@ -13,12 +13,15 @@ from itertools import repeat
 import numpy as np
 from scipy.sparse import csr_array
 
+from mtc.batches import batched
 from mtc.engine.arrays import Array, Arrays, Column
 from mtc.engine.terms import Terms, View
 
 UNKNOWN = 0
 """The id of any term that no document has."""
 
+_ROWS_AT_ONCE = 10_000
+_ONE = np.int32(1)
 _EMPTY: Arrays = {
     "keys": np.zeros(0, np.uint32),
     "key_ids": np.zeros(0, np.int32),
@@ -60,22 +63,25 @@ class TermStore:
         return len(self._tail_rows)
 
     def ids_of(self, keys: Array) -> Array:
-        known, tail = self._snapshot["keys"], self._tail_ids
-        ids = np.zeros(len(keys), np.int32)
-        if len(known):
-            places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
-            ids = np.where(known[places] == keys, self._snapshot["key_ids"][places], ids)
+        ids, tail = self._snapshot_ids(keys), self._tail_ids
         missing = np.flatnonzero(ids == UNKNOWN)
         ids[missing] = np.fromiter(map(tail.get, keys[missing].tolist(), repeat(UNKNOWN)), np.int32, len(missing))
         return ids
 
-    def add(self, terms: Terms) -> int:
+    def _snapshot_ids(self, keys: Array) -> Array:
+        known = self._snapshot["keys"]
+        if not len(known):
+            return np.zeros(len(keys), np.int32)
+        places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
+        return np.where(known[places] == keys, self._snapshot["key_ids"][places], UNKNOWN)
+
+    def add(self, terms: Terms) -> None:
         ids = self.ids_of(terms.keys)
         unseen = np.flatnonzero(ids == UNKNOWN)
         first_tail_id, tail = len(self._snapshot["keys"]) + 1, self._tail_ids
         ids[unseen] = [tail.setdefault(key, first_tail_id + len(tail)) for key in terms.keys[unseen].tolist()]
         self._frequency.grow_to(first_tail_id + len(tail))
-        self.frequency[ids] += 1
+        np.add.at(self.frequency, ids, _ONE)
 
         row = len(self.sizes)
         self._sizes.append(terms.sizes)
@@ -83,11 +89,27 @@ class TermStore:
         postings = self._tail_postings
         for term in ids.tolist():
             postings[term].append(row)
-        return row
+
+    def add_all(self, documents: Iterable[Terms]) -> None:
+        """Straight into the snapshot, which for thousands of rows is many times quicker than adding each."""
+        rows = self._take_tail()
+        for batch in batched(((each.keys, each.counts, each.sizes) for each in documents), _ROWS_AT_ONCE):
+            keys, counts, sizes = zip(*batch, strict=True)
+            distinct, places, repeats = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
+            ids = self._snapshot_ids(distinct)
+            unseen = np.flatnonzero(ids == UNKNOWN)
+            ids[unseen] = len(self.frequency) + np.arange(len(unseen))
+            self._learn_keys(distinct[unseen], ids[unseen])
+            self._frequency.grow_to(len(self.frequency) + len(unseen))
+            self.frequency[ids] += repeats
+            self._sizes.grow_to(len(self.sizes) + len(sizes))
+            self.sizes[-len(sizes) :] = sizes
+            rows.append((ids[places], np.concatenate(counts)))
+        self._append_to_snapshot(rows)
 
     def discount(self, row: int) -> None:
         """The row stays in the postings, where the index skips it, but no longer counts."""
-        self.frequency[self.row(row)[0]] -= 1
+        np.subtract.at(self.frequency, self.row(row)[0], _ONE)
 
     def row(self, row: int) -> tuple[Array, Array]:
         """A row's term ids and counts, view after view."""
@@ -126,28 +148,32 @@ class TermStore:
 
     def compact(self) -> Arrays:
         """Fold the tail into the snapshot, and return it. Ids and rows keep their numbers."""
-        snapshot = self._snapshot
-        if self._tail_rows:
-            # Freed first: at a city's scale each of these is a gigabyte.
-            del snapshot["posting_rows"]
-            self._tail_postings.clear()
-            self._merge_vocabulary()
-            snapshot["row_ids"] = np.concatenate([snapshot["row_ids"], *(ids for ids, _ in self._tail_rows)])
-            snapshot["row_counts"] = np.concatenate([snapshot["row_counts"], *(n for _, n in self._tail_rows)])
-            snapshot["row_starts"] = np.append(0, np.cumsum(self.sizes.sum(axis=1)))
-            self._clear_tail()
-            self._invert()
-        return {**snapshot, "frequency": self.frequency, "sizes": self.sizes}
+        self._append_to_snapshot(self._take_tail())
+        return {**self._snapshot, "frequency": self.frequency, "sizes": self.sizes}
 
-    def _merge_vocabulary(self) -> None:
-        snapshot, count = self._snapshot, len(self._tail_ids)
-        keys = np.append(snapshot["keys"], np.fromiter(self._tail_ids, np.uint32, count))
-        ids = np.append(snapshot["key_ids"], np.fromiter(self._tail_ids.values(), np.int32, count))
-        order = np.argsort(keys, kind="stable")
-        snapshot["keys"], snapshot["key_ids"] = keys[order], ids[order]
+    def _take_tail(self) -> list[tuple[Array, Array]]:
+        """Move the tail's keys into the snapshot, and hand over its rows."""
+        rows, tail = self._tail_rows, self._tail_ids
+        if tail:
+            self._learn_keys(np.fromiter(tail, np.uint32), np.fromiter(tail.values(), np.int32))
+        self._clear_tail()
+        return rows
 
-    def _invert(self) -> None:
+    def _learn_keys(self, keys: Array, ids: Array) -> None:
+        snapshot, order = self._snapshot, np.argsort(keys)
+        places = np.searchsorted(snapshot["keys"], keys[order])
+        snapshot["keys"] = np.insert(snapshot["keys"], places, keys[order])
+        snapshot["key_ids"] = np.insert(snapshot["key_ids"], places, ids[order])
+
+    def _append_to_snapshot(self, rows: list[tuple[Array, Array]]) -> None:
+        """Empties the list and drops the old postings as early as it can: at a city's scale each is a gigabyte."""
+        if not rows:
+            return
         snapshot = self._snapshot
+        del snapshot["posting_rows"]
+        snapshot["row_ids"], snapshot["row_counts"] = _joined([(snapshot["row_ids"], snapshot["row_counts"]), *rows])
+        rows.clear()
+        snapshot["row_starts"] = np.append(0, np.cumsum(self.sizes.sum(axis=1)))
         by_row = (snapshot["row_counts"], snapshot["row_ids"], snapshot["row_starts"].astype(np.int32))
         by_term = csr_array(by_row, shape=(len(self.sizes), len(self.frequency))).tocsc()
         snapshot["posting_starts"], snapshot["posting_rows"] = by_term.indptr, by_term.indices

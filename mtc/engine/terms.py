@@ -13,7 +13,7 @@ import numpy as np
 
 from mtc.engine.arrays import Array
 from mtc.engine.types import Letter
-from mtc.text.analysis import Analyzer, Words
+from mtc.text.analysis import Analyzer, Words, analyzer_for
 from mtc.text.dates import find_dates
 from mtc.text.folding import fold
 from mtc.text.references import Reference, find_references
@@ -117,6 +117,10 @@ def extract_terms(letter: Letter, analyzer: Analyzer) -> Terms:
         counts=np.fromiter(chain.from_iterable(map(dict.values, counted)), np.int64).clip(max=255).astype(np.uint8),
         sizes=np.array([len(terms) for terms in counted], np.int32),
     )
+
+
+def extract_all(language: str, letters: Iterable[Letter]) -> list[Terms]:
+    return [extract_terms(letter, analyzer_for(language)) for letter in letters]
 
 
 def _references(letter: Letter) -> list[Reference]:

@@ -12,14 +12,14 @@ from mtc.engine.engine import Engine
 from mtc.engine.examples import Example
 from mtc.engine.links import count_links, follow_links
 from mtc.engine.options import COMBINED, EngineOptions, matchers_of
-from mtc.engine.study import study
+from mtc.engine.study import WithTerms, study, with_terms
 from mtc.engine.types import History
 
 
-def train(history: History, options: EngineOptions) -> Engine:
+def train(history: History, options: EngineOptions, read: WithTerms = with_terms) -> Engine:
     # The matrices are small, so threads gain nothing, and their number would change the rounding.
     with threadpool_limits(1):
-        assessor, examples = study(history, options)
+        assessor, examples = study(history, options, read)
         return Engine(assessor, learn_method(options.method, examples))
 
 

@@ -38,7 +38,7 @@ def begin(database: Database, document_ids: Collection[int]) -> list[Attempt]:
         rows = session.connection().execute(
             counted.returning(Document.id, Document.sha256, Document.name, Document.read_attempts - 1)
         )
-        return [Attempt(*row) for row in sorted(rows, key=lambda row: row.id)]
+        return [Attempt(row.id, row.sha256, row.name, row[-1]) for row in sorted(rows, key=lambda row: row.id)]
 
 
 def take_back(database: Database, document_ids: Collection[int]) -> None:

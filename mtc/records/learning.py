@@ -8,6 +8,7 @@ from itertools import groupby
 from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
+from mtc.batches import batched
 from mtc.engine.types import CaseFacts, Decision, History, Letter, PlanClass
 from mtc.errors import NotFoundError
 from mtc.records.events import Kind
@@ -40,7 +41,7 @@ def history(office: Office) -> Iterator[tuple[History, int]]:
     with office.database.read() as session:
         order = select(Document.id).where(_IS_DECISION).order_by(Document.received_at, Document.id)
         ids = session.scalars(order).all()
-        batches = (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))
+        batches = batched(ids, _BATCH)
         decisions = (decision for batch in batches for decision in _decisions(office, session, Document.id.in_(batch)))
         yield History(_plan(session), _cases(session, true()), decisions, len(ids)), _last_event(session)
 

@@ -40,7 +40,7 @@ def list_queue(
     office: Office, actor: User | None, wanted: QueueFilter = QueueFilter(), page: int = 1, size: int = 50
 ) -> Page[QueueItem]:
     with office.database.read() as session:
-        found = read_page(session, _queue(actor, wanted, Document), page, size)
+        found = read_page(session, queue_query(actor, wanted, Document), page, size)
         ids = [document.id for document in found.items]
         first = {key: made[0] for key, made in suggestions_for(session, actor, ids, limit=1).items() if made}
         if wanted.state in IN_A_CASE:
@@ -60,7 +60,7 @@ def next_document(
     office: Office, actor: User | None, wanted: QueueFilter = QueueFilter(), after: int | None = None
 ) -> int | None:
     """The id of the next document in the queue, starting again from the top after the last."""
-    query = _queue(actor, wanted, Document.id).limit(1)
+    query = queue_query(actor, wanted, Document.id).limit(1)
     with office.database.read() as session:
         if after is not None and after in IDS and (current := session.get(Document, after)):
             later = tuple_(Document.received_at, Document.id) > (current.received_at, current.id)
@@ -72,15 +72,17 @@ def next_document(
 
 def count_queue(office: Office, actor: User | None, wanted: QueueFilter) -> int:
     with office.database.read() as session:
-        return bounded_count(session, _queue(actor, wanted, Document.id))
+        return bounded_count(session, queue_query(actor, wanted, Document.id))
 
 
 def queue_counts(office: Office, actor: User | None) -> dict[State, int]:
     with office.database.read() as session:
-        return {state: bounded_count(session, _queue(actor, QueueFilter(state), Document.id)) for state in _COUNTED}
+        return {
+            state: bounded_count(session, queue_query(actor, QueueFilter(state), Document.id)) for state in _COUNTED
+        }
 
 
-def _queue(actor: User | None, wanted: QueueFilter, selected: Any) -> Select[Any]:
+def queue_query(actor: User | None, wanted: QueueFilter, selected: Any) -> Select[Any]:
     query = select(selected).where(Document.state == wanted.state, visible_documents(actor))
     if wanted.unit:
         query = query.where(documents_of(one_line(wanted.unit)))

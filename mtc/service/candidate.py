@@ -1,22 +1,30 @@
 """Trains a candidate model and judges it against the live one. This runs in the training child, and only reads."""
 
 import math
+import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
+from mtc.batches import batched, worked_ahead
 from mtc.engine.bundle import load_bundle, save_bundle
 from mtc.engine.engine import Engine
+from mtc.engine.terms import Terms, extract_all
 from mtc.engine.training import train
-from mtc.engine.types import CaseFacts, Decision
+from mtc.engine.types import CaseFacts, Decision, History
 from mtc.errors import SetupError
 from mtc.evaluation.replay import Trial, replay
 from mtc.messages import Message
 from mtc.records import learning
 from mtc.service.engines import Follower, engine_options, open_live_model
 from mtc.service.models import ModelStore
+from mtc.service.reading import start_readers
 from mtc.service.verdict import DOUBT_FROM, Verdict
+from mtc.settings import Settings
 from mtc.store.office import Office
 
 _FEWEST_HELD_OUT = 30
@@ -24,6 +32,8 @@ _MOST_HELD_OUT = 500
 # After an import this large, the live model describes another office, and catching it up would cost a training.
 _TOO_FAR_BEHIND = 20_000
 _MOST_REPLAYED = 300
+# From this many decisions, other processes read the letters. More of them than this would only wait for the index.
+_WORTH_SHARING, _MOST_CHILDREN, _BATCH = 3_000, 4, 200
 # Standard deviations of a sign test. On decisions that the models have seen, only a gross loss means anything.
 _WORSE_UNSEEN, _WORSE_SEEN = 1.645, 3.0
 
@@ -80,7 +90,7 @@ def _compare_on_unseen(office: Office, live: Engine, unseen: list[Decision]) -> 
     held_out = {decision.document for decision in unseen}
     with learning.history(office) as (history, _):
         earlier = (decision for decision in history.decisions if decision.document not in held_out)
-        candidate = train(replace(history, decisions=earlier, size=history.size - len(unseen)), engine_options(office))
+        candidate = _train(office, replace(history, decisions=earlier, size=history.size - len(unseen)))
     trials = _replay(candidate, history.cases, unseen)
     _require_sane(trials)
     return _Comparison(_replay(live, history.cases, unseen), trials)
@@ -90,9 +100,27 @@ def _train_on_everything(office: Office) -> tuple[int, int, Sequence[CaseFacts],
     """Saves the draft. Returns its last event and size, with the cases and the latest decisions to try it on."""
     with learning.history(office) as (history, last_event):
         latest: deque[Decision] = deque(maxlen=min(_MOST_REPLAYED, 1 + history.size // 3))
-        engine = train(replace(history, decisions=_noting(history.decisions, latest)), engine_options(office))
+        engine = _train(office, replace(history, decisions=_noting(history.decisions, latest)))
     save_bundle(engine, ModelStore(office.settings.models).draft, last_event)
     return last_event, history.size, history.cases, list(latest)
+
+
+def _train(office: Office, history: History) -> Engine:
+    if history.size < _WORTH_SHARING:
+        return train(history, engine_options(office))
+    return train(history, engine_options(office), partial(_with_terms_from_children, office.settings))
+
+
+def _with_terms_from_children(
+    settings: Settings, decisions: Iterable[Decision], language: str
+) -> Iterator[tuple[Decision, Terms]]:
+    with tempfile.TemporaryDirectory() as scratch, closing(start_readers(settings, Path(scratch))) as children:
+
+        def extract(batch: list[Decision]) -> list[Terms]:
+            return children.call(extract_all, language, [decision.letter for decision in batch])
+
+        for batch, terms in worked_ahead(extract, batched(decisions, _BATCH), min(children.size, _MOST_CHILDREN)):
+            yield from zip(batch, terms, strict=True)
 
 
 def _noting(decisions: Iterable[Decision], noted: deque[Decision]) -> Iterator[Decision]:

@@ -24,7 +24,7 @@ from mtc.records.deliveries import Delivery, register_deliveries, request_readin
 from mtc.records.documents import get_document, get_documents
 from mtc.records.filing import accept, file_in_case
 from mtc.records.paging import bounded_count
-from mtc.records.queue import QueueFilter, _queue
+from mtc.records.queue import QueueFilter, queue_query
 from mtc.service.adviser import Adviser
 from mtc.service.daemon import Daemon
 from mtc.service.reading import letter_from, limits_of, read_limited
@@ -54,7 +54,7 @@ class QueueWindow:
 
 def queue_window(office: Office, actor: User | None, wanted: QueueFilter, around: Document, size: int) -> QueueWindow:
     """The page of the queue on which a document stands, or would stand."""
-    queue = _queue(actor, wanted, Document)
+    queue = queue_query(actor, wanted, Document)
     is_earlier = tuple_(Document.received_at, Document.id) < (around.received_at, around.id)
     with office.database.read() as session:
         total, place = bounded_count(session, queue), bounded_count(session, queue.where(is_earlier))

@@ -5,9 +5,11 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mtc.engine import term_store
 from mtc.engine.assessor import Assessor
 from mtc.engine.engine import Engine
 from mtc.engine.index import Index
+from mtc.engine.study import with_terms
 from tests.engine.histories import PLAN, answers, asking, filed, history
 from tests.service.running import class_of, letter
 
@@ -40,6 +42,15 @@ def test_any_filings_moves_and_undos_leave_what_a_fresh_index_would_have(steps):
     assert engine.size == len(standing)
     for case in (0, 4):
         assert answers(engine.suggest(asking(letter(case)))) == answers(fresh.suggest(asking(letter(case))))
+
+
+def test_documents_put_in_bulk_count_as_those_put_one_by_one(monkeypatch):
+    monkeypatch.setattr(term_store, "_ROWS_AT_ONCE", 4)
+    engine = filed(replace(PAST, decisions=PAST.decisions[:3]))
+    engine.assessor.index.put_all(with_terms(PAST.decisions[3:-2], "pl"))
+    for decision in PAST.decisions[-3:]:
+        engine.put(decision)
+    assert answers(engine.suggest(asking(letter(4)))) == answers(filed(PAST).suggest(asking(letter(4))))
 
 
 def test_a_late_arrival_takes_its_place_by_date():

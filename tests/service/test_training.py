@@ -104,6 +104,18 @@ def test_a_bad_candidate_is_not_promoted(trained, monkeypatch, quick_training, n
     assert len(list(trained.settings.models.glob("*/"))) == 1
 
 
+def test_letters_read_by_other_processes_give_the_same_model(office, monkeypatch):
+    def model():
+        folder = ModelStore(office.settings.models).path(train_here(office, force=True).model)
+        return {path.name: path.read_bytes() for path in folder.glob("*.npy")}
+
+    file_cases(office, range(12))
+    alone = model()
+    monkeypatch.setattr(candidate, "_WORTH_SHARING", 0)
+    monkeypatch.setattr(candidate, "_BATCH", 5)
+    assert model() == alone
+
+
 def test_a_score_that_is_not_a_number_fails_the_run(trained, monkeypatch, quick_training):
     before = live(trained)
     monkeypatch.setattr("mtc.engine.deciders.PlainRule.probabilities", lambda _, table: np.full(len(table) + 1, np.nan))

@@ -6,11 +6,10 @@ So bad input changes nothing, clerks can work meanwhile, and running it again fi
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mtc.batches import batched, worked_ahead
 from mtc.errors import InputError
 from mtc.progress import track
 from mtc.records.importing.entries import Entry
@@ -67,17 +66,16 @@ def import_history(
         batches = _batches(office, survey, track(entries(), "Importing", survey.entries))
         with ThreadPoolExecutor(readers) as pool:
             prepared = (_prepare(office, batch, read, pool) for batch in batches)
-            for rows, terms in _with_terms(prepared, partial(find, office.settings.language)):
+            language = office.settings.language
+            for rows, terms in worked_ahead(lambda rows: find(language, [each.searchable for each in rows]), prepared):
                 _write(office, rows, terms, imported)
-    more = iter(survey.more_cases.items())
-    while batch := dict(islice(more, _BATCH)):
+    for more in batched(survey.more_cases.items(), _BATCH):
         with working(office, None) as work:
-            (writer := BatchWriter(work)).file_known(batch)
+            (writer := BatchWriter(work)).file_known(dict(more))
         imported.cases += writer.new_cases
-    finished = [draft for draft in survey.cases.values() if draft.closed]
-    for start in range(0, len(finished), _BATCH):
+    for finished in batched((draft for draft in survey.cases.values() if draft.closed), _BATCH):
         with working(office, None) as work:
-            imported.closed += close_finished(work, finished[start : start + _BATCH])
+            imported.closed += close_finished(work, finished)
     return imported
 
 
@@ -111,20 +109,6 @@ def _prepare(office: Office, batch: list[Placed], read: Reader, pool: ThreadPool
     finally:
         for job in filter(None, readings):
             job.cancel()
-
-
-def _with_terms(
-    batches: Iterable[list[Rows]], find: Callable[[list[str]], list[str]]
-) -> Iterator[tuple[list[Rows], list[str]]]:
-    """Each batch with its search terms, once the search for the next one's has been started."""
-    with ThreadPoolExecutor(1) as finder:
-        waiting = []
-        for batch in batches:
-            waiting.append((batch, finder.submit(find, [rows.searchable for rows in batch])))
-            if len(waiting) > 1:
-                ready, terms = waiting.pop(0)
-                yield ready, terms.result()
-        yield from ((ready, terms.result()) for ready, terms in waiting)
 
 
 def _write(office: Office, batch: list[Rows], terms: list[str], imported: Imported) -> None:
