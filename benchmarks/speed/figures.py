@@ -18,7 +18,7 @@ _TARGETS = {
     "memory while serving (PSS)": {"usual": (1, 0.5), "large": (4, 2)},
     "API suggestion, p95": {"usual": (40, 10), "large": (80, 20)},
 }
-for _page in ("accept and show the next", "search", "a case", "the queue"):
+for _page in ("accept and show the next", "search", "a case", "the queue", "the slowest other page"):
     _TARGETS[f"{_page}, p95"] = {"usual": (100, 30), "large": (200, 50)}
     for _load in ("a burst", "training"):
         _TARGETS[f"{_page}, p95, during {_load}"] = {"usual": (200, 60), "large": (400, 100)}

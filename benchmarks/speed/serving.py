@@ -1,8 +1,10 @@
 """The daemon of a generated office: its start, its memory, the API and the pages, at rest and under load."""
 
 import random
+import sys
 from collections import defaultdict
 from contextlib import closing
+from datetime import date
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from mtc.settings import Settings
 from mtc.store.office import open_office
 
 _WARM_UP = 5
+_PLAIN_PAGES = "/mail/sure /cases /cases/due /cases/idle /plan /quality /account /tokens /admin/users /admin/units"
 
 
 def at_rest(bench):
@@ -25,7 +28,24 @@ def at_rest(bench):
         yield Figure("API suggestion, p95", np.percentile(times[_WARM_UP:], 95), "ms")
         clerk = _Clerk(desk, bench.letters, count)
         yield from clerk.work(count)
+        yield from _other_pages(desk, bench.letters, count)
         yield Figure("memory while serving (PSS)", memory_of(desk.server.process, "pss"), "GB")
+
+
+def _other_pages(desk, letters, count):
+    """Each of the remaining pages, with a full queue; the slowest one's figure stands for all."""
+    desk.deliver(desk.prepare(letters[-count:], count))
+    case = desk.ask("/cases", size=1)["items"][0]
+    year, typed = date.today().year - 1, letters[0].title[:4]
+    pages = {path: {} for path in (*_PLAIN_PAGES.split(), f"/cases/{case['id']}/record")}
+    pages |= {"/registers/incoming": {"year": year}, "/registers/cases": {"year": year}, "/pick/both": {"q": typed}}
+    times = {
+        path: np.percentile([milliseconds_of(desk.open_page, path, **query) for _ in range(count // 5)], 95)
+        for path, query in pages.items()
+    }
+    slowest = max(times, key=times.get)
+    print(f"The slowest of the other pages is {slowest}.", file=sys.stderr)
+    yield Figure("the slowest other page, p95", times[slowest], "ms")
 
 
 def under_load(bench):
