@@ -72,12 +72,6 @@ class Comparison:
         return counts
 
     @cached_property
-    def positions(self) -> Array:
-        """Each document's place among its case's compared documents, from 1."""
-        places: Array = np.arange(len(self.rows)) - np.repeat(self.first, self.lengths) + 1
-        return places
-
-    @cached_property
     def cited(self) -> Array:
         """How early the letter mentions each document's date, as in "your letter of 5 May"; 0 for not at all."""
         mentions = {day: 1 / place for place, day in enumerate(self.query.cited_days, 1)}

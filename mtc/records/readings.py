@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from mtc.engine.types import Suggestion
 from mtc.records.indexing import finder_of, index_document
-from mtc.records.suggestions import advise
 from mtc.records.values import one_line
 from mtc.records.work import working
 from mtc.store.office import Office
@@ -21,10 +19,9 @@ class Result:
     document_id: int
     reading: "Reading"
     summary: str | None = None
-    suggestions: list[Suggestion] | None = None
 
 
-def store_readings(office: Office, results: Sequence[Result], after_event: int = 0) -> None:
+def store_readings(office: Office, results: Sequence[Result]) -> None:
     """Store readings in one commit. A document that is no longer pending is left as it is."""
     terms = [finder_of(office).of_text(result.reading.text) for result in results]
     with working(office, None) as work:
@@ -41,8 +38,6 @@ def store_readings(office: Office, results: Sequence[Result], after_event: int =
             index_document(work, document, text_terms)
             if is_unreadable(document):
                 document.state = State.UNREADABLE
-            elif result.suggestions is not None:
-                advise(work, document, result.suggestions, after_event)
 
 
 _CORRECTABLE = ("title", "sender", "sender_sign", "letter_date")

@@ -57,7 +57,7 @@ def _first_of_its_cases(column: SQLColumnExpression[str]) -> ColumnElement[Any]:
 INCOMING_SORTS: dict[str, SQLColumnExpression[Any]] = {
     "number": Document.rpw_number,
     "received": Document.received_at,
-    "title": _alphabetically(func.coalesce(Document.title, Document.name)),
+    "title": _alphabetically(func.coalesce(Document.title, Document.summary, Document.name)),
     "sender": _alphabetically(Document.sender),
     "letter_date": Document.letter_date,
     "sender_sign": Document.sender_sign,
@@ -191,8 +191,10 @@ def _incoming_line(office: Office, document: Document, cases: list[Case]) -> lis
     if document.state == State.CLASS_ONLY:
         remark = Message("class {symbol}, no case", symbol=str(document.class_symbol))
     units = ", ".join(dict.fromkeys(case.unit for case in cases)) or document.unit
+    # A scanner's name for a file says nothing of the letter.
+    subject = document.title or document.summary or document.name
     return [
-        *(document.rpw, office.day_of(document.received_at), document.label, document.sender),
+        *(document.rpw, office.day_of(document.received_at), subject, document.sender),
         *(document.letter_date, document.sender_sign, units, ", ".join(case.sign for case in cases)),
         *(document.attachments, remark),
     ]

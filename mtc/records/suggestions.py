@@ -37,10 +37,10 @@ def store_suggestions(office: Office, suggestions: Mapping[int, list[Suggestion]
         for document_id, made in suggestions.items():
             document = work.document(document_id)
             if document.state == State.WAITING or (document.state == State.PENDING and document.content):
-                advise(work, document, made, after_event)
+                _advise(work, document, made, after_event)
 
 
-def advise(work: Work, document: Document, suggestions: list[Suggestion], after_event: int) -> None:
+def _advise(work: Work, document: Document, suggestions: list[Suggestion], after_event: int) -> None:
     stored = [suggestion.to_json() for suggestion in suggestions]
     work.session.merge(Advice(document_id=document.id, after_event=after_event, suggestions=stored))
     first = suggestions[0] if suggestions else None

@@ -82,8 +82,11 @@ class TermFinder:
         """The passage with most of what was wanted, in pieces that say whether they match."""
         groups = {term: group for group in wanted for term in group.terms}
         text = " ".join(text.split())
-        chunks = dict.fromkeys(text.split(" "))
-        hits = [chunk for chunk in chunks if not groups.keys().isdisjoint(self._terms_of(chunk))]
+        # Analysing a word is dear, and nearly every form of one keeps its first letters.
+        starts = re.compile("|".join(rf"\b{term[:2]}" if term.isalpha() else r"\d" for term in groups))
+        chunks = dict.fromkeys(zip(text.split(" "), fold(text).split(" "), strict=True))
+        likely = (chunk for chunk, folded in chunks if starts.search(folded))
+        hits = [chunk for chunk in likely if not groups.keys().isdisjoint(self._terms_of(chunk))]
         places = [(f" {text} ".find(f" {chunk} "), self._terms_of(chunk)) for chunk in hits[:30]]
 
         def wealth(start: int) -> int:

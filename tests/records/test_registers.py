@@ -6,11 +6,13 @@ from datetime import date
 import pytest
 from python_calamine import CalamineWorkbook
 
+from mtc.intake.readers import Reading
 from mtc.records import filing, registers
 from mtc.records.cases import assign_case, close_case
 from mtc.records.corrections import correct_document
 from mtc.records.regrouping import merge_cases
 from mtc.records.spreadsheets import write_csv, write_xlsx
+from mtc.service.reading import keep_readings
 from mtc.store.tables import Direction
 
 AWKWARD = ("=1+1", "@SUMA(A1)", "-2+3", "0050", "12/3", "1E5", '<r>a;"b"</r>', "http://example.org", "Żółć")
@@ -28,6 +30,14 @@ def column(register, name):
 def saved(write, hall):
     write(registers.incoming_register(hall.office, None, year=2026), file := io.BytesIO(), "pl")
     return io.BytesIO(file.getvalue())
+
+
+def test_a_letter_with_no_subject_is_registered_by_its_summary(hall):
+    keep_readings(
+        hall.office, {hall.deliver("skan", day="2026-03-02").id: Reading(text="Proszę o naprawę naszej drogi.")}
+    )
+    register = registers.incoming_register(hall.office, None, year=2026)
+    assert column(register, "Title") == ["Proszę o naprawę naszej drogi."]
 
 
 def test_the_register_of_incoming_mail(hall):

@@ -18,6 +18,7 @@ from mtc.records.jrwa_file import PlanRow
 from mtc.records.numbering import NewCase
 from mtc.records.plan import import_plan
 from mtc.records.readings import Result, store_readings
+from mtc.records.suggestions import store_suggestions
 from mtc.service.importing import import_path
 from mtc.store.tables import Direction, Event, Role, Unit, User
 
@@ -68,7 +69,8 @@ class TownHall:
         """The id of a letter that waits for a clerk."""
         document = self.deliver(f"{title} {text} {uuid.uuid4()}", **delivery)
         reading = Reading(text=text or title, title=title, sender=sender)
-        store_readings(self.office, [Result(document.id, reading, suggestions=list(suggestions))])
+        store_readings(self.office, [Result(document.id, reading)])
+        store_suggestions(self.office, {document.id: list(suggestions)}, after_event=0)
         return document.id
 
     def open(self, document=None, symbol="6840", *, unit="GN", by=None, **new):
