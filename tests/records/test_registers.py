@@ -133,7 +133,11 @@ def awkward(sqlite_hall):
 
 
 def test_xlsx_keeps_text_as_text_and_dates_as_dates(awkward):
-    rows = CalamineWorkbook.from_filelike(saved(write_xlsx, awkward)).get_sheet_by_index(0).to_python()
+    rows = (
+        CalamineWorkbook.from_filelike(saved(write_xlsx, awkward))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     markup = zipfile.ZipFile(saved(write_xlsx, awkward)).read("xl/worksheets/sheet1.xml")
 
     assert [(row[1], row[2].strip()) for row in rows[-len(AWKWARD) :]] == [(date(2026, 6, 10), t) for t in AWKWARD]
