@@ -16,7 +16,8 @@ _LONGEST_PAUSE = 7 * DAY
 
 
 def inverse_frequency(index: Index, ids: Array) -> Array:
-    frequency = index.terms.frequency.take(ids).astype(np.float32)
+    # Two common terms that share a key can count for more than all the documents.
+    frequency = np.minimum(index.terms.frequency.take(ids), len(index), dtype=np.float32)
     weights: Array = np.float32(np.log(len(index) + 10)) - np.log(frequency + 1)
     return weights
 

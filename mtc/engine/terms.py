@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum, auto
-from itertools import chain, pairwise, repeat
+from itertools import chain, pairwise
 from zlib import crc32
 
 import numpy as np
@@ -135,10 +135,13 @@ def _references(letter: Letter) -> list[Reference]:
 
 
 def _keys(views: list[Counter[str]]) -> Array:
-    """Checksums, which are the same in every process, seeded by the view."""
+    """Checksums, which are the same in every process, times an odd number for each view.
+
+    Seeding by the view will not do: a seed only flips bits of the text, so one view's 2021 would be another's 2024.
+    """
     keys = [
-        np.fromiter(map(crc32, map(str.encode, terms), repeat(view << 24)), np.uint32, len(terms))
-        for view, terms in zip(View, views, strict=True)
+        np.fromiter(map(crc32, map(str.encode, terms)), np.uint32, len(terms)) * np.uint32(2 * view + 1)
+        for view, terms in enumerate(views)
     ]
     keys[View.PAIRS] %= _PAIR_KEYS
     return np.concatenate(keys)

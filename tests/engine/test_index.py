@@ -2,14 +2,18 @@
 
 from dataclasses import replace
 
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mtc.engine import term_store
+from mtc.engine import term_store, terms
 from mtc.engine.assessor import Assessor
 from mtc.engine.engine import Engine
 from mtc.engine.index import Index
+from mtc.engine.query import inverse_frequency
 from mtc.engine.study import with_terms
+from mtc.engine.terms import extract_terms
+from mtc.text.analysis import analyzer_for
 from tests.engine.histories import PLAN, answers, asking, filed, history
 from tests.service.running import class_of, letter
 
@@ -51,6 +55,19 @@ def test_documents_put_in_bulk_count_as_those_put_one_by_one(monkeypatch):
     for decision in PAST.decisions[-3:]:
         engine.put(decision)
     assert answers(engine.suggest(asking(letter(4)))) == answers(filed(PAST).suggest(asking(letter(4))))
+
+
+def test_terms_of_different_views_do_not_share_keys():
+    years = " ".join(map(str, range(1990, 2040)))
+    keys = extract_terms(asking(years, title=years), analyzer_for("pl")).keys
+    assert len(set(keys.tolist())) == len(keys)
+
+
+def test_terms_that_share_a_key_keep_a_positive_weight(monkeypatch):
+    monkeypatch.setattr(terms, "_PAIR_KEYS", 1)
+    index = filed(PAST).assessor.index
+    assert index.terms.frequency.max() > 2 * PAST.size
+    assert inverse_frequency(index, np.arange(len(index.terms.frequency))).min() > 0
 
 
 def test_a_late_arrival_takes_its_place_by_date():
