@@ -13,7 +13,7 @@ app = typer.Typer()
 
 @app.command()
 def serve(port: Annotated[int | None, typer.Option(min=0, max=65535, help="0 takes any free port.")] = None) -> None:
-    """Watch the inbox, serve the pages and the API, and train every night."""
+    """Watch the inbox and serve the pages and the API. It also trains every night."""
     from mtc.service.logs import configure_logging
     from mtc.web import server
 
@@ -41,7 +41,7 @@ def worker() -> None:
 
 @app.command()
 def suggest(files: Annotated[list[Path], typer.Argument(readable=False)], as_json: AsJson = False) -> None:
-    """Suggest a case and a class for files, or for each line of a corpus file. Stores nothing."""
+    """Suggest a case and a class for files. A corpus file gets an answer a line. Stores nothing."""
     from mtc.service.consulting import consult
 
     office = current_office()

@@ -40,7 +40,7 @@ def evaluate(
     report: Annotated[Path | None, typer.Option(help="Write an HTML report with charts here.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Measure the suggestions on a corpus, or on the office's own history."""
+    """Measure the suggestions on a corpus or the office's history."""
     from mtc.engine.options import COMBINED, expand_methods
     from mtc.evaluation.report import write_report
     from mtc.evaluation.results import classify_only, cut_cases, replay_cases

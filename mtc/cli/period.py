@@ -16,7 +16,7 @@ app = typer.Typer()
 
 @app.command()
 def period(files: Annotated[list[Path], typer.Argument(readable=False)], as_json: AsJson = False) -> None:
-    """Estimate when undated documents were written, from the office's dated ones. Stores nothing."""
+    """Estimate when undated documents were written. It learns from the office's dated ones and stores nothing."""
     from mtc.engine.period import Dated, PeriodModel, can_be_dated
     from mtc.records.dated import dated_documents
     from mtc.service.loose_files import read_loose_files

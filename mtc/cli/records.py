@@ -103,7 +103,7 @@ def search(
     limit: Annotated[int, typer.Option(min=1, max=1000)] = 20,
     as_json: AsJson = False,
 ) -> None:
-    """Find documents by their words in any form, or by a sign however it is spaced."""
+    """Find documents. Words may be in any form, and a sign spaced in any way."""
     from mtc.records.search import SearchFilter, search_documents
 
     office = current_office()
@@ -165,7 +165,7 @@ def register(
     unit: InUnit = None,
     case: Annotated[str | None, typer.Option(metavar="SIGN", help="The case of a metryka.")] = None,
 ) -> None:
-    """Write a register: incoming mail, a list of cases or a case's record."""
+    """Write a register to a file. It lists incoming mail, cases, or what was done in one case."""
     from mtc.records import registers, spreadsheets
     from mtc.records.browsing import find_case
 

@@ -16,7 +16,6 @@ from mtc.engine.reasons import Explainer
 from mtc.engine.risk import safe_threshold
 from mtc.engine.terms import Terms
 from mtc.engine.types import CaseFacts, Decision, Letter, PlanClass, Suggestion
-from mtc.messages import Message
 
 __all__ = ["Engine", "EngineOptions"]
 
@@ -77,11 +76,10 @@ class Engine:
         if self._method == COMBINED:
             probabilities = follow_links(table, probabilities, unnest("links", self.learned))
         places = np.argsort(-probabilities[:-1], kind="stable")[:_CASES_SHOWN].tolist()
-        explainer = Explainer(assessment, self.assessor.analyzer)
-        explained = explainer.for_cases(places, self._decider) if explain else [([], [])] * len(places)
+        explainer = Explainer(assessment, self.assessor.analyzer) if explain else None
+        explained = explainer.for_cases(places, self._decider) if explainer else [([], [])] * len(places)
 
-        reasons = explainer.for_no_case(probabilities[-1] == probabilities.max()) if explain else []
-        suggestions = [self._no_case(assessment, probabilities[-1], reasons)]
+        suggestions = [self._no_case(assessment, probabilities, explainer)]
         for place, (reasons, marks) in zip(places, explained, strict=True):
             case = self._index.cases[cases[place]]
             probability = float(probabilities[place])
@@ -104,19 +102,18 @@ class Engine:
         combiner = unnest("combiner", self.learned)
         return Combiner(combiner) if combiner else PlainRule()
 
-    def _no_case(self, assessment: Assessment, probability: float, reasons: list[Message]) -> Suggestion:
+    def _no_case(self, assessment: Assessment, probabilities: Array, explainer: Explainer | None) -> Suggestion:
         classes = assessment.classes.top(_CLASSES_SHOWN)
         category = classes[0][0] if classes else None
         units = self._index.case_counts.get(category or "", Counter())
         is_class_only = self._index.class_only_counts[category or ""] > units.total()
-        if is_class_only:
-            reasons = [Message("Documents of this class usually form no case")]
+        is_likeliest = probabilities[-1] == probabilities.max()
         return Suggestion(
             case=None,
             category=category,
-            probability=float(probability),
+            probability=float(probabilities[-1]),
             calibrated=self.is_calibrated,
-            reasons=reasons + assessment.classes.reasons(),
+            reasons=explainer.for_no_case(is_likeliest, is_class_only) if explainer else [],
             unit=max(sorted(filter(None, +units)), key=units.__getitem__, default=None),
             classes=classes,
             outcome="class_only" if is_class_only else "new_case",

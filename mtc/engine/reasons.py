@@ -4,7 +4,6 @@ Each kind of evidence is in turn replaced by what an ordinary shortlisted case h
 case most are the reasons, and their particulars are quoted from the letter itself.
 """
 
-import re
 from collections.abc import Iterator
 from datetime import date
 from functools import cache, cached_property
@@ -20,9 +19,8 @@ from mtc.engine.index import sender_of
 from mtc.engine.terms import WORDS_LIMIT, View, view_of
 from mtc.messages import Message
 from mtc.text.analysis import Analyzer
-from mtc.text.dates import is_month
-from mtc.text.folding import compose, fold
 from mtc.text.references import Reference
+from mtc.text.spellings import Spellings
 
 _EVIDENCE = ("reference", "wording", "sender", "time", "class", "stage")
 _MOST_REASONS, _MOST_REFERENCES, _MOST_WORDS = 4, 3, 4
@@ -30,8 +28,6 @@ _MOST_REASONS, _MOST_REFERENCES, _MOST_WORDS = 4, 3, 4
 _WORTH_SAYING = 0.15
 # A term tells of a case when the case has this share of its documents. The office's own address never does.
 _TELLING_SHARE = 0.12
-_SHORTEST_WORD = 3
-_WORD = re.compile(r"\b\w+")
 
 
 def _evidence_of(column: str) -> str:
@@ -41,8 +37,10 @@ def _evidence_of(column: str) -> str:
 
 class Explainer:
     def __init__(self, assessment: Assessment, analyzer: Analyzer) -> None:
-        self._table, self._comparison, self._analyzer = assessment.table, assessment.comparison, analyzer
+        self._table, self._comparison, self._classes = assessment.table, assessment.comparison, assessment.classes
         self._query = assessment.comparison.query
+        letter = self._query.terms.letter
+        self._spellings = Spellings(f"{letter.title or ''} {letter.text[:WORDS_LIMIT]}", analyzer)
 
     def for_cases(self, places: list[int], decider: Decider) -> list[tuple[list[Message], list[str]]]:
         """The reasons for some shortlisted cases, and the passages of the letter that they rest on."""
@@ -60,8 +58,13 @@ class Explainer:
             explained.append(([*reasons[:_MOST_REASONS], *self._conflict(place)], marks))
         return explained
 
-    def for_no_case(self, is_likeliest: bool) -> list[Message]:
+    def for_no_case(self, is_likeliest: bool, is_class_only: bool) -> list[Message]:
         """These name no case: a unit's clerk may not see them all."""
+        if is_class_only:
+            return [Message("Documents of this class usually form no case"), *self._classes.reasons(self._spellings)]
+        return self._for_new_case(is_likeliest) + self._classes.reasons(self._spellings)
+
+    def _for_new_case(self, is_likeliest: bool) -> list[Message]:
         if not len(self._table):
             return [Message("There is no open case to compare it with")]
         unseen = (found for term, found in self._references.items() if not self._query.frequency[term])
@@ -123,7 +126,7 @@ class Explainer:
         nearest, words = documents[comparison.similarities[documents, View.WORDS].argmax()], query.span(View.WORDS)
         telling = (query.weights * comparison.weights[nearest] * self._ownership(place))[words]
         lemmas = [query.terms.texts[term] for term in np.argsort(-telling, kind="stable")[:12] if telling[term]]
-        shown = list(islice(filter(None, map(self._spelling, lemmas)), _MOST_WORDS))
+        shown = list(islice(self._spellings.of(lemmas), _MOST_WORDS))
         if shown:
             marks += shown
             yield Message(
@@ -168,22 +171,6 @@ class Explainer:
         terms, start = self._query.terms, self._query.span(View.SIGN).start
         first_mention = {found.key: found for found in reversed(terms.references)}
         return {term: first_mention[key] for term, key in enumerate(terms.texts[start:], start) if key in first_mention}
-
-    def _spelling(self, lemma: str) -> str | None:
-        """How the letter first writes a word. Numbers and months are left to the reasons about references."""
-        if not lemma.isalpha() or len(lemma) < _SHORTEST_WORD or is_month(lemma):
-            return None
-        (text, folded), start = self._text, -1
-        while (start := folded.find(lemma[:_SHORTEST_WORD], start + 1)) >= 0:
-            if (word := _WORD.match(text, start)) and self._analyzer.lemmas(word[0]) == [lemma]:
-                return word[0]
-        return None
-
-    @cached_property
-    def _text(self) -> tuple[str, str]:
-        letter = self._query.terms.letter
-        text = compose(f"{letter.title or ''} {letter.text[:WORDS_LIMIT]}")
-        return text, fold(text)
 
 
 @cache

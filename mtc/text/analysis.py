@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
 import Stemmer
@@ -29,7 +29,6 @@ _LONGEST_WORD = 40
 _SHORTEST_INFLECTED = 3
 _SHORTEST_GUESSED = 5
 _CACHE_SIZE = 200_000
-_SPELLINGS_KEPT = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +53,6 @@ class Analyzer:
         source = self._dictionary.name if self._dictionary else f"snowball-{Stemmer.version()}"
         self.name = f"{language}/{source}/{_RULES_VERSION}"
         self._chunks = _BoundedCache(self._analyse_chunk)
-        self.spelled = lru_cache(_SPELLINGS_KEPT)(self._spell)
         self.stop_words = frozenset(self.lemmas(STOP_WORDS[language]))
 
     @property
@@ -74,11 +72,6 @@ class Analyzer:
             return None
         with self._lock:
             return self._dictionary.look_up(word)
-
-    def _spell(self, lemma: str) -> str:
-        """A folded lemma with its diacritics back, for showing to people."""
-        entry = self.entry(lemma)
-        return entry.lemma if entry and fold(entry.lemma) == lemma else lemma
 
     def _analyse_chunk(self, chunk: str) -> tuple[str, ...]:
         """Splitting at spaces is far quicker than any pattern, so punctuation is dealt with behind the cache."""

@@ -12,6 +12,7 @@ from mtc.text.analysis import Analyzer, analyzer_for
 from mtc.text.folding import fold
 
 LETTER = "Proszę o podział nieruchomości położonej przy ul. Źródlanej 12/3 w Łodzi, złożony przez współwłaściciela."
+from mtc.text.spellings import Spellings
 
 
 @pytest.fixture
@@ -59,8 +60,9 @@ def test_english_is_stemmed_and_keeps_its_stop_words():
     assert "the" in english.stop_words
 
 
-def test_a_lemma_is_shown_with_its_diacritics(polish):
-    assert [polish.spelled(lemma) for lemma in polish.lemmas("sprzedazy xqz")] == ["sprzedaż", "xqz"]
+def test_a_lemma_is_shown_as_the_letter_first_writes_it(polish):
+    spellings = Spellings("Łamie się konar dębu, a dąb od 5 maja chwieje się.", polish)
+    assert list(spellings.of(polish.lemmas("dąb łamać maj 5 topola"))) == ["dębu", "Łamie"]
 
 
 def test_the_dictionary_marks_obsolete_words(polish):

@@ -9,6 +9,7 @@ import numpy as np
 
 from mtc.engine.category.plan import Tree
 from mtc.messages import Message
+from mtc.text.spellings import Spellings
 
 _SURE = 0.8
 _NEIGHBOURS_SHOWN = 10
@@ -17,7 +18,7 @@ _NEIGHBOURS_SHOWN = 10
 class Grounds(NamedTuple):
     """What spoke for a class."""
 
-    words: list[str]
+    lemmas: list[str]
     is_learned: bool
     neighbours: list[str]  # their classes, nearest first
 
@@ -41,12 +42,12 @@ class ClassRanking:
         ranked = ((symbols[column], float(self._shares[column])) for column in np.argsort(-self._shares, kind="stable"))
         return list(islice((pair for pair in ranked if self._tree.takes_documents(pair[0])), count))
 
-    def reasons(self) -> list[Message]:
+    def reasons(self, spellings: Spellings) -> list[Message]:
         """Why the first class is first and, if it is in doubt, which branch is not."""
         if not (first := self.top(1)):
             return []
         [(symbol, share)] = first
-        reasons = _explain(symbol, self._grounds(symbol))
+        reasons = _explain(symbol, self._grounds(symbol), spellings)
         if reasons and share < _SURE:
             reasons += self._sure_branch(symbol)
         return reasons
@@ -68,9 +69,9 @@ class ClassRanking:
         ]
 
 
-def _explain(symbol: str, grounds: Grounds) -> list[Message]:
+def _explain(symbol: str, grounds: Grounds, spellings: Spellings) -> list[Message]:
     reasons = []
-    words = ", ".join(grounds.words)
+    words = ", ".join(spellings.of(grounds.lemmas))
     if words and grounds.is_learned:
         reasons.append(Message("Words typical of class {symbol}: {words}", symbol=symbol, words=words))
     elif words:

@@ -119,7 +119,7 @@ class ClassStage:
         for lemma, whole, stem in zip(lemmas, wholes, stems, strict=True):
             best[stem] = max(best.get(stem, (0, "")), (by_key.get(whole, 0) + by_key.get(stem, 0), lemma))
         ranked = sorted(best.values(), reverse=True)[:_TELLING_WORDS]
-        return [self._analyzer.spelled(lemma) for weight, lemma in ranked if weight > ranked[0][0] / 4]
+        return [lemma for weight, lemma in ranked if weight > ranked[0][0] / 4]
 
 
 def _softmax(odds: np.ndarray) -> np.ndarray:

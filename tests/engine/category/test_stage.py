@@ -9,6 +9,7 @@ from mtc.engine.category import ClassStage, FittedClasses, fitting
 from mtc.engine.category.fitting import fit_classes
 from mtc.engine.types import PlanClass
 from mtc.text.analysis import Words, analyzer_for
+from mtc.text.spellings import Spellings
 
 PLAN = [
     PlanClass("3", None, "Finanse", is_final=False),
@@ -50,8 +51,12 @@ def first(ranking):
     return ranking.top(1)[0][0]
 
 
-def reasons(ranking):
-    return " | ".join(map(str, ranking.reasons()))
+def spellings(text):
+    return Spellings(text, analyzer_for("pl"))
+
+
+def reasons(ranking, text):
+    return " | ".join(map(str, ranking.reasons(spellings(text))))
 
 
 @pytest.mark.parametrize(
@@ -67,14 +72,15 @@ def reasons(ranking):
 def test_with_no_history_the_plans_wording_finds_the_class(text, symbol):
     ranking = stage().rank(words(text), [])
     assert first(ranking) == symbol
-    assert f"description of class {symbol}" in reasons(ranking)
+    assert f"description of class {symbol}" in reasons(ranking, text)
 
 
 def test_history_teaches_words_that_no_title_has():
-    ranking = stage(examples()).rank(words("Wycinka topoli o obwodzie pnia 90 cm"), [("60", 0.4), ("60", 0.3)])
+    text = "Wycinka topoli o obwodzie pnia 90 cm"
+    ranking = stage(examples()).rank(words(text), [("60", 0.4), ("60", 0.3)])
     assert ranking.probability("60") > 0.9
-    assert "topola" in reasons(ranking)
-    assert "2 are in class 60" in reasons(ranking)
+    assert "topoli" in reasons(ranking, text)
+    assert "2 are in class 60" in reasons(ranking, text)
 
 
 def test_a_class_with_no_documents_can_still_win():
@@ -105,8 +111,8 @@ def test_a_faint_neighbour_does_not_outvote_a_fitting_title():
 
 def test_when_the_class_is_in_doubt_the_sure_branch_is_named():
     doubtful = stage().rank(words("Pytanie o podatek", "Podatek"), [("310", 0.5), ("311", 0.5)])
-    assert "branch is very likely 31 (Podatki)" in reasons(doubtful)
-    assert "branch" not in reasons(stage().rank(words("Ekshumacja"), []))
+    assert "branch is very likely 31 (Podatki)" in reasons(doubtful, "Pytanie o podatek")
+    assert "branch" not in reasons(stage().rank(words("Ekshumacja"), []), "Ekshumacja")
 
 
 def test_evidence_is_shared_with_siblings():
@@ -122,9 +128,9 @@ def test_a_retired_class_is_evidence_for_its_cases_but_is_not_offered():
 
 
 def test_no_evidence_gives_no_reasons():
-    assert stage().rank(words(""), []).reasons() == []
+    assert reasons(stage().rank(words(""), []), "") == ""
     nothing = stage(plan=[]).rank(words("cokolwiek"), [])
-    assert (nothing.top(3), nothing.reasons(), nothing.probability("1")) == ([], [], 0)
+    assert (nothing.top(3), reasons(nothing, ""), nothing.probability("1")) == ([], "", 0)
 
 
 @pytest.mark.parametrize("history", [[], [(Words([], ["a1"]), "x")], [(Words([], []), "x"), (Words([], []), "y")]])
@@ -139,7 +145,7 @@ def test_a_model_is_repeatable_and_works_from_mapped_arrays(tmp_path):
     mapped = FittedClasses.from_arrays({path.stem: np.load(path, mmap_mode="r") for path in tmp_path.iterdir()})
     before, after = (ClassStage(PLAN, analyzer_for("pl"), each).rank(words("susza"), []) for each in (fitted, mapped))
     assert before.top(5) == after.top(5)
-    assert before.reasons() == after.reasons()
+    assert reasons(before, "susza") == reasons(after, "susza")
 
 
 def test_a_model_keeps_within_its_size_limits(monkeypatch):
@@ -167,4 +173,4 @@ def test_the_probabilities_always_add_up(stages, text, neighbours):
         shares = [share for _, share in ranking.top(99)]
         assert sum(shares) == pytest.approx(1)
         assert shares == sorted(shares, reverse=True)
-        assert all(reason.render("pl") != reason.render("en") for reason in ranking.reasons())
+        assert all(reason.render("pl") != reason.render("en") for reason in ranking.reasons(spellings(text)))
