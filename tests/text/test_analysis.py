@@ -10,9 +10,9 @@ from mtc.errors import InputError
 from mtc.text import analysis
 from mtc.text.analysis import Analyzer, analyzer_for
 from mtc.text.folding import fold
+from mtc.text.spellings import Spellings
 
 LETTER = "Proszę o podział nieruchomości położonej przy ul. Źródlanej 12/3 w Łodzi, złożony przez współwłaściciela."
-from mtc.text.spellings import Spellings
 
 
 @pytest.fixture
