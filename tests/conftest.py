@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+from threadpoolctl import threadpool_limits
 
 from mtc.settings import SETTINGS_FILE, load_settings
 from mtc.store.office import create_office, open_office
@@ -35,6 +36,15 @@ def pytest_make_collect_report(collector):
 def pytest_configure():
     for name in [name for name in os.environ if name.startswith("MTC_")]:
         del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_thread():
+    """As in the command. More threads would round the last digits of a probability differently."""
+    import numpy  # noqa: F401  (the limit holds only for libraries that are loaded)
+
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -33,8 +33,7 @@ def main() -> None:
     if options.home:
         os.environ["MTC_HOME"] = options.home
     # The engine's matrices are small: more threads only cost memory and change the rounding.
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     try:
         app(arguments, prog_name="mtc")
     except MtcError as error:
