@@ -21,7 +21,7 @@ from mtc.engine.training import combiner_inputs, learn_method
 from mtc.evaluation import protocols
 from mtc.evaluation.corpus import history_of
 from mtc.evaluation.metrics import automatic_figures, case_figures
-from mtc.settings import Settings
+from mtc.settings import load_settings
 from mtc.text.corpus import read_corpus
 
 METHODS = [*MATCHERS, "knn-avg:avg1", "knn-avg:oversample-later"]
@@ -102,7 +102,7 @@ def main():
     parser.add_argument("--history-only", action="store_true")
     options, rows = parser.parse_args(), defaultdict(list)
     for path in options.corpora:
-        history = history_of(list(read_corpus(path, Settings().timezone)))
+        history = history_of(list(read_corpus(path, load_settings({}).timezone)))
         if options.history_only:
             cut = int(protocols.HISTORY_SHARE * history.size)
             history = replace(history, decisions=history.decisions[:cut], size=cut)
