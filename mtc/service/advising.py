@@ -11,6 +11,7 @@ from mtc.engine.types import Suggestion
 from mtc.errors import ConflictError
 from mtc.records.filing import file_automatically
 from mtc.service.adviser import Adviser
+from mtc.service.pace import Pace
 from mtc.store.tables import Advice, Direction, Document, State
 
 log = logging.getLogger(__name__)
@@ -23,8 +24,9 @@ _RENEWED_AFTER_FILINGS = 500
 
 
 class Advising:
-    def __init__(self, adviser: Adviser) -> None:
+    def __init__(self, adviser: Adviser, pace: Pace) -> None:
         self._adviser = adviser
+        self._pace = pace
         self._office = adviser.office
         self._model: str | None = None
         self._last_event = -1
@@ -33,15 +35,17 @@ class Advising:
 
     def step(self) -> float:
         self._plan_renewal(self._adviser.catch_up())
-        if arrived := self._ids(_BATCH, Document.state == State.PENDING, Document.content.has()):
-            made = self._adviser.advise(arrived)
+        batch = self._pace.batch(_BATCH)
+        if arrived := self._ids(batch, Document.state == State.PENDING, Document.content.has()):
+            made = self._adviser.advise(self._pace.between(arrived))
             if (threshold := self._adviser.automatic_threshold()) is not None:
                 for document_id in (each for each in arrived if _joins_surely(made[each], threshold)):
                     self._file(document_id, threshold)
             return 0
         if self._to_renew:
-            self._adviser.advise(self._ids(_BATCH, Document.id.in_(self._to_renew[:_BATCH]), _WAITING))
-            del self._to_renew[:_BATCH]
+            waiting = self._ids(batch, Document.id.in_(self._to_renew[:batch]), _WAITING)
+            self._adviser.advise(self._pace.between(waiting))
+            del self._to_renew[:batch]
             return 0.05
         return 1
 

@@ -16,6 +16,7 @@ from mtc.service.advising import Advising
 from mtc.service.chores import Chore
 from mtc.service.health import Health
 from mtc.service.inbox import Inbox
+from mtc.service.pace import Pace
 from mtc.service.reading import reader_count, start_readers
 from mtc.service.schedule import Trainer
 from mtc.store.office import Office, home_lock
@@ -43,13 +44,14 @@ class Daemon:
         self.desk_scanners = start_readers(settings, settings.scratch, niceness=5)
 
         self._health = health = Health()
-        self.inbox = Inbox(office, health, on_hint=lambda: self._chores["inbox"].wake(), on_delivery=self.wake)
-        self._lanes = lanes.Lanes(office, health, self.wake, on_read=lambda: self._chores["advising"].wake())
+        self.pace = pace = Pace()
+        self.inbox = Inbox(office, health, pace, on_hint=lambda: self._chores["inbox"].wake(), on_delivery=self.wake)
+        self._lanes = lanes.Lanes(office, health, pace, self.wake, on_read=lambda: self._chores["advising"].wake())
         self._trainer = Trainer(self.adviser)
         chores = (
             Chore("inbox", self.inbox.step, health, _inbox_complaint, min(2, settings.scan_seconds)),
             Chore("reading", self._lanes.step, health, lanes.complain),
-            Chore("advising", Advising(self.adviser).step, health, _advising_complaint),
+            Chore("advising", Advising(self.adviser, pace).step, health, _advising_complaint),
             Chore("training", self._trainer.step, health, training.complain),
             Chore("backup", self._back_up, health, _backup_complaint, _HOUR),
             Chore("tidying", self._tidy, health, _tidying_complaint, _HOUR),

@@ -13,6 +13,7 @@ from mtc.intake.watcher import Watcher
 from mtc.messages import Message
 from mtc.records.deliveries import Delivery, register_deliveries
 from mtc.service.health import Health
+from mtc.service.pace import Pace
 from mtc.store.office import Office
 from mtc.store.originals import sync_folder
 from mtc.store.tables import Document
@@ -28,16 +29,18 @@ _WORK = "registering"
 
 class Inbox:
     def __init__(
-        self, office: Office, health: Health, on_hint: Callable[[], None], on_delivery: Callable[[], None]
+        self, office: Office, health: Health, pace: Pace, on_hint: Callable[[], None], on_delivery: Callable[[], None]
     ) -> None:
         settings = office.settings
         self.watcher = Watcher(settings.inbox, settings.settle_seconds, settings.scan_seconds, on_hint)
         self._office = office
         self._health = health
+        self._pace = pace
         self._on_delivery = on_delivery
         self._resume_at = 0.0
 
     def step(self) -> float:
+        self._pace.give_way()
         self.watcher.look()
         if (pause := self._resume_at - time.monotonic()) > 0:
             return pause
@@ -61,7 +64,7 @@ class Inbox:
     def _take(self) -> None:
         try:
             self._registered([])  # while the database is away, files stay where people can see them
-            if claims := self.watcher.claim_finished(_BATCH):
+            if claims := self.watcher.claim_finished(self._pace.batch(_BATCH)):
                 self._deliver(claims)
                 self._health.clear(_WORK)
         except (OSError, DBAPIError) as error:

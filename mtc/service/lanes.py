@@ -18,6 +18,7 @@ from mtc.intake.children import ChildError, Children, StoppedError
 from mtc.intake.readers import Reading
 from mtc.messages import Message
 from mtc.service.health import Health
+from mtc.service.pace import Pace
 from mtc.service.reading import TRIES, attempt_reading, keep_readings, read_in_full, start_readers
 from mtc.store.office import Office
 
@@ -66,10 +67,13 @@ class _Lane:
 
 
 class Lanes:
-    def __init__(self, office: Office, health: Health, wake: Callable[[], None], on_read: Callable[[], None]) -> None:
+    def __init__(
+        self, office: Office, health: Health, pace: Pace, wake: Callable[[], None], on_read: Callable[[], None]
+    ) -> None:
         settings = office.settings
         self._office = office
         self._health = health
+        self._pace = pace
         self._on_read = on_read
         self._quick = _Lane(start_readers(settings, settings.scratch, niceness=1, seconds=_QUICK_SECONDS), wake)
         self._short = _Lane(start_readers(settings, settings.scratch, niceness=5), wake)
@@ -90,6 +94,7 @@ class Lanes:
             self._is_warm = True
             with suppress(ChildError):
                 self._quick.children.call(Reading)
+        self._pace.give_way()
         self._collect()
         self._store()
         self._start_quick()
@@ -145,12 +150,13 @@ class Lanes:
             self._on_read()
 
     def _start_quick(self) -> None:
-        if len(self._quick.running) > _QUICK_AT_ONCE // 2:
+        at_once = self._pace.batch(_QUICK_AT_ONCE)
+        if len(self._quick.running) > at_once // 2:
             return
         if not self._backlog:
             self._refill()
         chosen: list[int] = []
-        while self._backlog and len(chosen) + len(self._quick.running) < _QUICK_AT_ONCE:
+        while self._backlog and len(chosen) + len(self._quick.running) < at_once:
             # A file that may be what killed the daemon goes alone, so that it takes no others down with it.
             if self._backlog[0][1] >= _SUSPECT_INTERRUPTIONS and (chosen or self._quick.running):
                 break

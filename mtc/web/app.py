@@ -54,7 +54,7 @@ def create_app(daemon: Daemon) -> FastAPI:
     app.state.daemon = daemon
     app.state.notices = {}
     app.state.throttle = LoginThrottle(daemon.office.now)
-    app.add_middleware(Gate, office=daemon.office)
+    app.add_middleware(Gate, office=daemon.office, pace=daemon.pace)
     handle_failures(app)
     app.include_router(_monitoring)
     app.include_router(api.router)

@@ -1,6 +1,7 @@
 """Every request passes here first, so a route is private unless it is listed as public."""
 
 from collections.abc import MutableMapping
+from contextlib import nullcontext
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -13,6 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from mtc.messages import Message
 from mtc.records import credentials
+from mtc.service.pace import Pace
 from mtc.store.office import Office
 from mtc.store.tables import User
 from mtc.web.csrf import SESSION_COOKIE
@@ -41,9 +43,10 @@ def is_for_programs(path: str) -> bool:
 class Gate:
     """Finds the user before any of the body is read, limits the body, and adds the security headers."""
 
-    def __init__(self, app: ASGIApp, office: Office) -> None:
+    def __init__(self, app: ASGIApp, office: Office, pace: Pace) -> None:
         self._app = app
         self._office = office
+        self._pace = pace
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -56,8 +59,10 @@ class Gate:
                     headers.setdefault(name, value)
             await send(message)
 
-        answer = await self._admit(Request(scope))
-        return await answer(scope, receive, send_secured)
+        request = Request(scope)
+        answer = await self._admit(request)
+        with self._pace.serving() if _is_awaited(request) else nullcontext():
+            return await answer(scope, receive, send_secured)
 
     async def _admit(self, request: Request) -> ASGIApp:
         path = request.scope["path"]
@@ -84,6 +89,17 @@ class Gate:
                 return None
         secret = request.cookies.get(SESSION_COOKIE)
         return credentials.session_user(self._office, secret) if secret else None
+
+
+def is_refresh(request: Request) -> bool:
+    """A page asks for news by itself."""
+    return request.headers.get("x-requested-with") == "live"
+
+
+def _is_awaited(request: Request) -> bool:
+    """By a user, and not by a monitor or an idle page."""
+    is_polling = request.scope["path"] == "/metrics" or is_refresh(request)
+    return getattr(request.state, "user", None) is not None and not is_polling
 
 
 def _turn_away(request: Request) -> Response:

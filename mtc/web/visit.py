@@ -13,7 +13,7 @@ from mtc.records.paging import COUNT_LIMIT
 from mtc.store.tables import User
 from mtc.web.csrf import SESSION_COOKIE, form_token
 from mtc.web.dependencies import LARGEST_ID, CurrentUser, daemon_of, language_of
-from mtc.web.gate import referring_page
+from mtc.web.gate import is_refresh, referring_page
 from mtc.web.templating import environment
 
 T = TypeVar("T")
@@ -63,11 +63,10 @@ class Visit:
     def show(self, template: str, /, **values: Any) -> HTMLResponse:
         """A page in its frame."""
         office, user = self.office, self.user
-        is_refresh = self.request.headers.get("x-requested-with") == "live"
         due = browsing.CaseFilter(is_open=True, due_by=office.today())
         return self.fragment(
             template,
-            notice=None if is_refresh else self._notices.pop(self.session, None),
+            notice=None if is_refresh(self.request) else self._notices.pop(self.session, None),
             today=office.today(),
             is_administrator=self.is_administrator,
             sees_everything=access.sees_everything(user),

@@ -19,6 +19,7 @@ from mtc.service.adviser import Adviser
 from mtc.service.advising import Advising
 from mtc.service.daemon import Daemon
 from mtc.service.desk import accept_seen
+from mtc.service.pace import Pace
 from mtc.service.quality import doubted_filings
 from mtc.service.schedule import Trainer
 from mtc.store.tables import Direction, Role, State
@@ -105,7 +106,7 @@ def test_a_bulk_accept_opens_one_case_for_two_letters_that_were_both_new(office)
 def test_a_letter_that_breaks_the_engine_reaches_a_clerk_all_the_same(office, monkeypatch):
     received = receive(office, letter(1))
     monkeypatch.setattr(Engine, "suggest", lambda *_: 1 / 0)
-    Advising(Adviser(office)).step()
+    Advising(Adviser(office), Pace()).step()
     assert document(office, received).state == State.WAITING
     assert stored_suggestions(office, None, received).suggestions == []
 
@@ -133,7 +134,7 @@ def test_the_queue_is_renewed_once_the_clerks_pause_and_only_where_it_is_outdate
     first, second = receive(office, letter(7, "pierwsze")), receive(office, letter(7, "drugie"))
     asked, suggest = [], Engine.suggest
     monkeypatch.setattr(Engine, "suggest", lambda engine, each: (asked.append(each.text), suggest(engine, each))[1])
-    advising = Advising(Adviser(office))
+    advising = Advising(Adviser(office), Pace())
     for _ in range(3):
         advising.step()
     assert len(asked) == 2
@@ -167,7 +168,7 @@ def test_clerks_are_shown_what_mtc_evaluate_measures(trained, monkeypatch, tmp_p
 
 def advise_all(office, **settings):
     adviser = Adviser(tuned(office, **settings))
-    Advising(adviser).step()
+    Advising(adviser, Pace()).step()
     return adviser
 
 

@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError
 from mtc.service import inbox as inbox_module
 from mtc.service.health import Health
 from mtc.service.inbox import Inbox
+from mtc.service.pace import Pace
 from mtc.store.check import check
 from mtc.store.database import Database
 from mtc.store.originals import Originals
@@ -28,7 +29,9 @@ class Run:
 
     def __init__(self, office):
         self.health = Health()
-        self.inbox = Inbox(tuned(office, settle_seconds=0, scan_seconds=0.02), self.health, lambda: None, lambda: None)
+        self.inbox = Inbox(
+            tuned(office, settle_seconds=0, scan_seconds=0.02), self.health, Pace(), lambda: None, lambda: None
+        )
 
     def until(self, condition):
         wait_for(lambda: self.inbox.step() >= 0 and condition())
