@@ -1,10 +1,10 @@
 """Page images to text, with Tesseract."""
 
-import io
 import math
 import os
 import re
 import subprocess
+import tempfile
 from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -102,16 +102,18 @@ def _rotation(sheet: Sheet) -> int:
 
 
 def _tesseract(sheet: Sheet, *options: str) -> subprocess.CompletedProcess[bytes]:
-    # Always our own bitmap: Tesseract takes input that is not an image for a list of files and addresses to open.
-    bitmap = io.BytesIO()
-    sheet.image.save(bitmap, "PPM")
-    command = ["tesseract", "stdin", "stdout", "--dpi", str(round(max(sheet.dpi, _LOWEST_DPI))), *options]
+    options += ("--dpi", str(round(max(sheet.dpi, _LOWEST_DPI))))
     if sheet.is_photograph:
         # Sauvola's local threshold. A single one for the page turns a shadow black.
-        command += ["-c", "thresholding_method=2"]
-    try:
-        # Tesseract's own threads cost more than they give.
-        environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
-        return subprocess.run(command, input=bitmap.getvalue(), capture_output=True, env=environment, check=False)
-    except FileNotFoundError:
-        raise SetupError(NO_TESSERACT.template) from None
+        options += ("-c", "thresholding_method=2")
+    # Tesseract's own threads cost more than they give.
+    environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
+    # Always our own bitmap: Tesseract takes input that is not an image for a list of files and addresses to open.
+    # It reads a pipe byte by byte, which would add a tenth to a page's time.
+    with tempfile.NamedTemporaryFile(suffix=".bmp") as bitmap:
+        sheet.image.save(bitmap)
+        bitmap.flush()
+        try:
+            return subprocess.run(["tesseract", bitmap.name, "stdout", *options], capture_output=True, env=environment)
+        except FileNotFoundError:
+            raise SetupError(NO_TESSERACT.template) from None

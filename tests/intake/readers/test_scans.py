@@ -1,3 +1,4 @@
+import io
 import shutil
 
 import pytest
@@ -15,15 +16,12 @@ def top():
 @pytest.fixture
 def tesseract_runs(tesseract, tmp_path, monkeypatch):
     """Notes the size of each bitmap on its way to the real program."""
-    notes, bitmap = tmp_path / "runs", tmp_path / "bitmap"
-    cat, sed = shutil.which("cat"), shutil.which("sed")
+    (bitmaps := tmp_path / "bitmaps").mkdir()
     script = tmp_path / "tesseract"
-    script.write_text(
-        f'#!/bin/sh\n{cat} >{bitmap}\n{sed} -n "2{{p;q}}" {bitmap} >>{notes}\n{tesseract} "$@" <{bitmap}\n'
-    )
+    script.write_text(f'#!/bin/sh\n{shutil.which("cp")} "$1" {bitmaps}\n{tesseract} "$@"\n')
     script.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    return lambda: [tuple(map(int, line.split())) for line in notes.read_text().splitlines()]
+    return lambda: [Image.open(io.BytesIO(path.read_bytes())).size for path in bitmaps.iterdir()]
 
 
 def test_an_upright_page_takes_one_run_at_its_own_size(read, tesseract_runs):
