@@ -21,7 +21,7 @@ from mtc.errors import MtcError
 from mtc.text.analysis import analyzer_for
 
 # Raise it with any change to the terms, the features or the arrays: older bundles are then retrained.
-FORMAT = 1
+FORMAT = 2
 _MANIFEST = "manifest.json"
 # Reading a city's whole index would slow every start, so a long array's checksum takes a sample of it.
 _CHECKED_BYTES = 1 << 24
