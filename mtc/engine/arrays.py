@@ -51,7 +51,7 @@ def ratio(part: Array, whole: Array | float) -> Array:
 
 
 def softmax(scores: Array) -> Array:
-    weights: Array = np.exp(scores.astype(np.float64) - scores.max())
+    weights: Array = np.exp(scores.astype(np.float64) - scores.max(initial=-np.inf))
     return ratio(weights, weights.sum())
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from mtc.batches import batched
 from mtc.errors import ConflictError, ForbiddenError, InputError
 from mtc.records.access import own_unit
 from mtc.records.events import Kind
@@ -30,9 +31,9 @@ def close_case(office: Office, actor: User | None, case_id: int, on: date | None
 def close_cases(office: Office, actor: User | None, case_ids: Sequence[int]) -> int:
     """Close those that are still open, and count them. Other clerks get their turn between the commits."""
     closed = 0
-    for start in range(0, len(case_ids), _CLOSED_AT_ONCE):
+    for batch in batched(case_ids, _CLOSED_AT_ONCE):
         with working(office, actor) as work:
-            for case in map(work.case, case_ids[start : start + _CLOSED_AT_ONCE]):
+            for case in map(work.case, batch):
                 if case.is_open:
                     close(work, case)
                     closed += 1

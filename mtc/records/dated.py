@@ -6,6 +6,7 @@ from datetime import date, datetime, time
 
 from sqlalchemy import func, select
 
+from mtc.batches import batched
 from mtc.records.work import LEARNED_FROM
 from mtc.store.office import Office
 from mtc.store.tables import Content, Document, Filing, Source
@@ -31,8 +32,8 @@ def dated_documents(office: Office) -> Iterator[tuple[str, int, str]]:
         ids = sorted(years)
         case = select(func.min(Filing.case_id)).where(Filing.document_id == Content.document_id).scalar_subquery()
         texts = select(Content.document_id, func.substr(Content.text, 1, _LONGEST_TEXT), case)
-        for start in range(0, len(ids), _BATCH):
-            batch = texts.where(Content.document_id.in_(ids[start : start + _BATCH])).order_by(Content.document_id)
+        for some in batched(ids, _BATCH):
+            batch = texts.where(Content.document_id.in_(some)).order_by(Content.document_id)
             for document, text, case_id in session.execute(batch):
                 yield text, years[document], f"case {case_id}" if case_id else f"document {document}"
 

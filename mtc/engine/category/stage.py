@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from mtc.engine.arrays import softmax
 from mtc.engine.category.features import Features, content_words, features_of, word_keys
 from mtc.engine.category.model import FittedClasses
 from mtc.engine.category.plan import TitleMatcher, Tree
@@ -62,8 +63,8 @@ class ClassStage:
         undocumented = kinds == _DESCRIBED
         odds[undocumented] += np.log(self._novelty / max(1, undocumented.sum()))
         # Descriptions already include their branches, so only what documents say is passed along the tree.
-        odds += _KINSHIP[kinds] * self._kinship(_softmax(odds) * ~undocumented)
-        return ClassRanking(columns, _softmax(odds), self._tree, partial(self._grounds, content, features, neighbours))
+        odds += _KINSHIP[kinds] * self._kinship(softmax(odds) * ~undocumented)
+        return ClassRanking(columns, softmax(odds), self._tree, partial(self._grounds, content, features, neighbours))
 
     def _evidence(
         self, features: Features, neighbours: Sequence[tuple[str, float]], columns: dict[str, int]
@@ -120,8 +121,3 @@ class ClassStage:
             best[stem] = max(best.get(stem, (0, "")), (by_key.get(whole, 0) + by_key.get(stem, 0), lemma))
         ranked = sorted(best.values(), reverse=True)[:_TELLING_WORDS]
         return [lemma for weight, lemma in ranked if weight > ranked[0][0] / 4]
-
-
-def _softmax(odds: np.ndarray) -> np.ndarray:
-    shares = np.exp(odds - odds.max(initial=-np.inf))
-    return np.asarray(shares / shares.sum())

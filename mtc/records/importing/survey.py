@@ -7,6 +7,7 @@ from datetime import date
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
+from mtc.batches import batched
 from mtc.errors import InputError
 from mtc.records.importing.entries import Entry
 from mtc.records.values import LONGEST_NAME, YEARS, one_line
@@ -107,8 +108,8 @@ def _set_known_apart(session: Session, survey: Survey) -> None:
     """A known document joins only cases that it has never been in, so that a clerk's moves outlive an import."""
     keys, successors = list(survey.new_documents), _successors(session)
     places = select(Document.origin, Document.state, Case.sign_key).select_from(Document).join(Event).outerjoin(Case)
-    for start in range(0, len(keys), _LOOKED_UP_AT_ONCE):
-        rows = session.execute(places.where(Document.origin.in_(keys[start : start + _LOOKED_UP_AT_ONCE]))).all()
+    for batch in batched(keys, _LOOKED_UP_AT_ONCE):
+        rows = session.execute(places.where(Document.origin.in_(batch))).all()
         been_in = {(key, sign) for key, _, sign in rows}
         for key, state in {key: state for key, state, _ in rows}.items():
             survey.known_documents += 1
